@@ -1,0 +1,1 @@
+"""The example notebooks, which `validann-nb lab` copies."""

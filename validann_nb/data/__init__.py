@@ -1,0 +1,1 @@
+"""From files to tables, encoded matrices and folds."""

@@ -1,0 +1,1 @@
+"""The Model, the recipes that fit one, and their cross-validation."""

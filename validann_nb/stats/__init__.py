@@ -1,0 +1,1 @@
+"""Statistics of observations and predictions, whatever model made them."""

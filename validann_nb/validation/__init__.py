@@ -1,0 +1,1 @@
+"""Judging a model: its errors, its structure, and the findings that follow."""

@@ -1,0 +1,1 @@
+"""Charts and sections, and their layout as text or HTML."""

@@ -1,0 +1,1 @@
+"""Altair charts. Field names are fixed; users' names appear only as values and titles."""

@@ -1,0 +1,1 @@
+"""What each view says, whatever lays it out."""
