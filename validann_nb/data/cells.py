@@ -39,8 +39,9 @@ def describe_stray_words(name: str, column: pd.Series) -> str | None:
     word = str(words.iloc[0])
     others = len(words) - 1
     more = f" and {others:,} more such {'cell' if others == 1 else 'cells'}" if others else ""
+    origin = " (counting from 0)" if column.index.equals(pd.RangeIndex(len(column))) else ""
     return (
-        f"Column {name!r} holds numbers, but also {word!r} in row {words.index[0]}{more}. "
+        f"Column {name!r} holds numbers, but also {word!r} in row {words.index[0]}{origin}{more}. "
         f"Correct the data, or read the word as a gap with read_table(..., na_values=[{word!r}]), "
         "or, if the values are labels, convert the column with .astype('category')."
     )

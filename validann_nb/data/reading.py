@@ -1,0 +1,315 @@
+"""Read a table from a text file or workbook as people really save it."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+
+from validann_nb.data.cells import describe_stray_words
+from validann_nb.data.spellings import GAPS, Conventions, convert, evident_decimal, readings, tidy
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_HEAD_ROWS = 2_000
+_LAYOUT_ROWS = 100
+# From 3.1 pandas always reads floats exactly, and warns about this option.
+_PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
+
+
+def read_table(
+    source: str | PathLike[str] | IO[bytes],
+    *,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | None = None,
+    sheet: str | int | None = None,
+    dayfirst: bool | None = None,
+    na_values: Iterable[str | float] = (),
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read delimited text or a workbook, raising ValueError where the file leaves real doubt.
+
+    Args:
+        source: A path or a binary file object.
+        sep: The character between fields.
+        decimal: "." or ",", for numbers such as 1,234 that can be read either way.
+        header: The number of rows above the column names, or False if there are no names.
+        sheet: The name of a workbook's sheet, or its position from 0.
+        dayfirst: Whether 01/02/2024 is the first of February.
+        na_values: More words or numbers that stand for a gap.
+        encoding: Needed for text that is not UTF-8, UTF-16 or Windows-1252.
+    """
+    sep = "\t" if sep == r"\t" else sep
+    if sep is not None and len(sep) != 1:
+        raise ValueError(f"sep must be a single character, not {sep!r}.")
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+    gaps = tuple(map(str, [na_values] if isinstance(na_values, str | int | float) else na_values))
+    try:
+        text = _open(source, sheet, encoding)
+        sep = "," if text.is_workbook else sep or _find_separator(text)
+        frame = _read(text, sep, header, decimal, dayfirst, gaps)
+    except OSError as error:
+        raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
+    except UnicodeError as error:
+        raise ValueError(f"Cannot decode the file ({error}). Pass its encoding=.") from None
+    except (csv.Error, pd.errors.ParserError) as error:
+        raise ValueError(f"Cannot split the file; is a quote left open? ({error})") from None
+    for name, column in frame.items():
+        if message := describe_stray_words(name, column):
+            warnings.warn(message, stacklevel=2)
+    return frame
+
+
+@dataclass(frozen=True)
+class _Text:
+    """Delimited text that can be read many times, so a large file is never held in memory."""
+
+    content: Path | bytes
+    encoding: str = "utf-8"
+    is_workbook: bool = False
+
+    def binary(self) -> IO[bytes]:
+        content = self.content
+        return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
+
+    @contextmanager
+    def rows(self, sep: str) -> Iterator[Iterator[list[str]]]:
+        with io.TextIOWrapper(self.binary(), self.encoding) as file:
+            yield csv.reader(
+                (line.removeprefix("\ufeff") for line in file), delimiter=sep, skipinitialspace=True
+            )
+
+    def head(self, sep: str, count: int) -> list[list[str]]:
+        with self.rows(sep) as rows:
+            return [[tidy(cell) for cell in row] for row in islice(rows, count)]
+
+    def parse(self, **options: Any) -> pd.DataFrame:
+        # pandas reads a path faster than a stream.
+        file = self.content if isinstance(self.content, Path) else self.binary()
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            options |= {"header": None, "skipinitialspace": True, "keep_default_na": False}
+            return pd.read_csv(file, encoding=self.encoding, compression=None, **options)
+
+
+def _open(
+    source: str | PathLike[str] | IO[bytes], sheet: str | int | None, encoding: str | None
+) -> _Text:
+    from charset_normalizer import from_bytes
+
+    if isinstance(source, str | PathLike):
+        text = _Text(Path(source).expanduser())
+    else:
+        if source.seekable():
+            source.seek(0)
+        text = _Text(source.read())
+    with text.binary() as file:
+        is_workbook = file.read(4) in _WORKBOOK_SIGNATURES
+        file.seek(0)
+        if is_workbook:
+            return _Text(_sheet_as_csv(file, sheet), is_workbook=True)
+        # Blocks of pure ASCII say nothing about the encoding and would only take up memory.
+        sample = b"".join(b for b in iter(lambda: file.read(1 << 16), b"") if not b.isascii())
+    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(sample, cp_isolation=candidates, threshold=10).best()
+    if match is not None:
+        text = _Text(text.content, encoding or match.encoding)
+    if match is None or any("\0" in cell for row in text.head(",", _LAYOUT_ROWS) for cell in row):
+        raise ValueError(
+            f"The file is neither a workbook nor text in {' or '.join(candidates)}. "
+            "Save it as CSV, or pass its encoding=."
+        )
+    return text
+
+
+def _sheet_as_csv(file: IO[bytes], sheet: str | int | None) -> bytes:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(file)
+        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    except CalamineError as error:
+        raise ValueError(f"The file is not a workbook that can be read ({error}).") from None
+    if sheet is None:
+        filled = [name for name in sheets if sheets[name].height > 1] or list(sheets)[:1]
+        if len(filled) > 1:
+            raise ValueError(f"Several sheets hold data: {filled}. Pass sheet={filled[0]!r}.")
+        sheet = filled[0]
+    chosen = ({str(i): found for i, found in enumerate(sheets.values())} | sheets).get(str(sheet))
+    if chosen is None:
+        raise ValueError(f"There is no sheet {sheet!r}. The sheets are {list(sheets)}.")
+    lines = io.StringIO()
+    csv.writer(lines).writerows(map(_spell, row) for row in chosen.to_python(skip_empty_area=False))
+    return lines.getvalue().encode()
+
+
+def _spell(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    # A fourth decimal keeps a stored 1.234 from looking like a thousands separator.
+    return re.sub(r"\.\d{3}$", r"\g<0>0", repr(cell)).removesuffix(".0")
+
+
+def _find_separator(text: _Text) -> str:
+    """Choose the separator that splits most rows into the same number of fields."""
+    agreement: dict[str, float] = {}
+    for sep in "\t;|, ":
+        rows = [row for row in text.head(sep, _LAYOUT_ROWS) if any(row)]
+        if not rows:
+            continue
+        widths = Counter(len(row) for row in reversed(rows))
+        width, count = widths.most_common(1)[0]
+        if sep == " " and (agreement or len(rows[0]) < max(2, width - 1)):
+            continue
+        lone_decimals = sep == "," and len(rows[0]) == 1
+        if width > 1 and not (lone_decimals and all(readings(",".join(r)) for r in rows[1:])):
+            agreement[sep] = count / len(rows)
+    # With a single column, any separator that does not occur will do.
+    return max(agreement, key=agreement.__getitem__, default="\x1f")
+
+
+def _find_header(head: list[list[str]]) -> int:
+    """Return the position of the first row that spans the table."""
+    rows = {i: row for i, row in enumerate(head[:_LAYOUT_ROWS]) if any(row)}
+    filled = {i: {j for j, cell in enumerate(row) if cell} for i, row in rows.items()}
+    uses = Counter(j for columns in filled.values() for j in columns)
+    usual = sorted(j for j in uses if 2 * uses[j] >= max(uses.values()))
+    # The first column may hold row names and so have no name of its own.
+    first = next((i for i in rows if filled[i] >= set(usual[1:] or usual)), min(rows))
+    above = max((i for i in rows if i < first), default=None)
+    numeric = {j for j, cell in enumerate(rows[first]) if readings(cell)}
+    if above is not None and numeric and 2 * len(filled[above]) >= len(usual):
+        return above
+    below = rows.get(min((i for i in rows if i > first), default=first), [])
+    if numeric and rows[first][0] and numeric >= {j for j, c in enumerate(below) if readings(c)}:
+        raise ValueError(
+            f"Row {first + 1} has numbers such as {rows[first][min(numeric)]!r} where column names "
+            f"belong. Pass header={first} if they are names, or header=False if there are none."
+        )
+    return first
+
+
+def _read(
+    text: _Text,
+    sep: str,
+    header: int | None,
+    decimal: str | None,
+    dayfirst: bool | None,
+    na_values: tuple[str, ...],
+) -> pd.DataFrame:
+    head = text.head(sep, _HEAD_ROWS + (header or 0))
+    if not any(map(any, head)):
+        raise ValueError("The file is empty.")
+    if header is not None and (header is True or header < 0):
+        raise ValueError("header must be the number of rows above the column names, or False.")
+    start = 0 if header is False else 1 + (_find_header(head) if header is None else header)
+    body = [row for row in head[start:] if any(row)]
+    if not body:
+        raise ValueError("The file has no rows of data below its column names.")
+    names = head[start - 1] if start else [f"column_{j + 1}" for j in range(len(body[0]))]
+    if start and _has_unnamed_row_names(names, body):
+        names = ["", *names]
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+        raise ValueError(
+            f"More than one column is named {repeated[0]!r} in row {start}. Rename them, or pass "
+            "header= with the number of rows above the column names."
+        )
+
+    width = max(map(len, [names, *head[start:]]))
+    samples = [{row[j] for row in body if j < len(row)} - {*GAPS} for j in range(width)]
+    found = ([readings(cell) for cell in islice(sorted(cells), 200)] for cells in samples)
+    likely = evident_decimal(cell for column in found if all(column) for cell in column)
+    likely = None if text.is_workbook else likely
+    conventions = Conventions(decimal, likely, sep == ";", dayfirst, na_values)
+    mark = decimal or likely or "."
+    fraction = rf"([{mark}]\d*)?" if decimal or likely or sep != ";" else ""
+    plain = re.compile(rf"[-+]?(0|[1-9]\d{{0,17}}){fraction}([eE][-+]?\d+)?", re.ASCII)
+    numeric = [j for j in range(width) if samples[j] and all(map(plain.fullmatch, samples[j]))]
+
+    # Plain numbers are left to pandas; every other column is read as text and converted.
+    layout = {"sep": sep, "skiprows": start, "names": range(width)}
+    if any(len(row) < len(names) or any(row[len(names) :]) for row in body):
+        _check_row_lengths(text, sep, start, names, width)
+    try:
+        frame = text.parse(
+            dtype={j: object for j in range(width) if j not in numeric},
+            na_values={j: GAPS if j in numeric else [""] for j in range(width)},
+            decimal=mark,
+            **layout,
+            **_EXACT_FLOATS,
+        )
+    except pd.errors.ParserError:
+        _check_row_lengths(text, sep, start, names, width)
+        raise
+    last_named = max((j for j, name in enumerate(names) if name), default=0)
+    if frame[last_named].hasnans:  # pandas pads short rows without a word
+        _check_row_lengths(text, sep, start, names, width)
+    if surprises := [j for j in numeric if frame[j].dtype.kind not in "if"]:
+        frame[surprises] = text.parse(dtype=object, usecols=surprises, **layout)
+
+    names = [name if name != "Unnamed: 0" else "" for name in names] + [""] * (width - len(names))
+    blank = frame.isna().all(axis=1)
+    if blank.any():
+        frame = frame[~blank].reset_index(drop=True)
+        whole = [j for j in numeric if all(cell.lstrip("-+").isdigit() for cell in samples[j])]
+        whole = [j for j in whole if j not in surprises and frame[j].round().eq(frame[j]).all()]
+        frame = frame.astype({j: "int64" for j in whole if frame[j].abs().max() < 2**53})
+    return _finish(frame, names, conventions)
+
+
+def _has_unnamed_row_names(names: list[str], body: list[list[str]]) -> bool:
+    """Recognise R's write.table, whose header is one field short."""
+    row_names = {row[0] for row in body if not re.fullmatch(r"-?\d*[.,]\d+", row[0])}
+    one_more = all(len(row) == len(names) + 1 for row in body)
+    return one_more and len(row_names) == len(body) and any(row[-1] for row in body)
+
+
+def _check_row_lengths(text: _Text, sep: str, start: int, names: list[str], width: int) -> None:
+    least = max((j + 1 for j, name in enumerate(names) if name), default=0)
+    with text.rows(sep) as rows:
+        for number, row in enumerate(islice(rows, start, None), start + 1):
+            too_long = len(row) > width or any(map(str.strip, row[len(names) :]))
+            if too_long or (len(row) < least and any(map(str.strip, row))):
+                raise ValueError(
+                    f"Row {number} of the file, starting {sep.join(row)[:40]!r}, has {len(row)} "
+                    f"field(s) where the header has {len(names)}. Correct the row, or pass sep= "
+                    "or header= if those were misread."
+                )
+
+
+def _finish(raw: pd.DataFrame, names: list[str], conventions: Conventions) -> pd.DataFrame:
+    """Convert and name the columns, and set aside row names and a row of totals."""
+    label = next((cell for cell in raw.tail(1).to_numpy().flat if pd.notna(cell)), "")
+    is_total = re.fullmatch(r"\s*((grand )?totals?|sum):?\s*", str(label), re.IGNORECASE)
+    if is_total and raw.eq(label).sum().sum() == 1:
+        warnings.warn(f"The last row, {label!r}, was left out as a row of totals.", stacklevel=4)
+        raw = raw.iloc[:-1]
+    gap_numbers = [value for gap in conventions.na_values for value in readings(gap).values()]
+    columns: dict[str, pd.Series] = {}
+    index = raw.index
+    for j, column in raw.items():
+        name = names[j] or f"column_{j + 1}"
+        if column.dtype.kind not in "if":
+            column = convert(name, column, conventions)
+        if gap_numbers:
+            column = column.mask(column.isin(gap_numbers) & (column.dtype.kind != "b"))
+        if not names[j] and column.isna().all():
+            continue
+        is_first = not columns and index is raw.index
+        if is_first and not names[j] and column.is_unique and column.dtype.kind != "f":
+            index = pd.Index(column).rename(None)
+        else:
+            columns[name] = column
+    frame = pd.DataFrame(columns, copy=False)
+    frame.index = index
+    return frame
