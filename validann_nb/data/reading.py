@@ -54,10 +54,12 @@ def read_table(
         raise ValueError(f"sep must be a single character, not {sep!r}.")
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+    if header is not None and (header is True or header < 0):
+        raise ValueError("header must be the number of rows above the column names, or False.")
     gaps = tuple(map(str, [na_values] if isinstance(na_values, str | int | float) else na_values))
     try:
         text = _open(source, sheet, encoding)
-        sep = "," if text.is_workbook else sep or _find_separator(text)
+        sep = "," if text.is_workbook else sep or _find_separator(text, header or 0)
         frame = _read(text, sep, header, decimal, dayfirst, gaps)
     except OSError as error:
         raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
@@ -95,11 +97,10 @@ class _Text:
             return [[tidy(cell) for cell in row] for row in islice(rows, count)]
 
     def parse(self, **options: Any) -> pd.DataFrame:
-        # pandas reads a path faster than a stream.
-        file = self.content if isinstance(self.content, Path) else self.binary()
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            options |= {"header": None, "skipinitialspace": True, "keep_default_na": False}
-            return pd.read_csv(file, encoding=self.encoding, compression=None, **options)
+        options |= {"header": None, "skipinitialspace": True, "keep_default_na": False}
+        with self.binary() as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            return pd.read_csv(file, encoding=self.encoding, **options, **_EXACT_FLOATS)
 
 
 def _open(
@@ -121,7 +122,9 @@ def _open(
         # Blocks of pure ASCII say nothing about the encoding and would only take up memory.
         sample = b"".join(b for b in iter(lambda: file.read(1 << 16), b"") if not b.isascii())
     candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(sample, cp_isolation=candidates, threshold=10).best()
+    matches = from_bytes(sample, cp_isolation=candidates, threshold=10, preemptive_behaviour=False)
+    # Tables hold too little prose to rank by, and text that is valid Unicode is Unicode.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is not None:
         text = _Text(text.content, encoding or match.encoding)
     if match is None or any("\0" in cell for row in text.head(",", _LAYOUT_ROWS) for cell in row):
@@ -133,43 +136,41 @@ def _open(
 
 
 def _sheet_as_csv(file: IO[bytes], sheet: str | int | None) -> bytes:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError
 
     try:
-        book = CalamineWorkbook.from_filelike(file)
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = pd.read_excel(
+            file, sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
+        )
     except CalamineError as error:
         raise ValueError(f"The file is not a workbook that can be read ({error}).") from None
     if sheet is None:
-        filled = [name for name in sheets if sheets[name].height > 1] or list(sheets)[:1]
-        if len(filled) > 1:
-            raise ValueError(f"Several sheets hold data: {filled}. Pass sheet={filled[0]!r}.")
-        sheet = filled[0]
+        sheet = max(sheets, key=lambda name: sheets[name].size)
+        if len(filled := [name for name in sheets if len(sheets[name]) > 1]) > 1:
+            raise ValueError(f"Several sheets hold data: {filled}. Pass one, as sheet={sheet!r}.")
     chosen = ({str(i): found for i, found in enumerate(sheets.values())} | sheets).get(str(sheet))
     if chosen is None:
         raise ValueError(f"There is no sheet {sheet!r}. The sheets are {list(sheets)}.")
-    lines = io.StringIO()
-    csv.writer(lines).writerows(map(_spell, row) for row in chosen.to_python(skip_empty_area=False))
-    return lines.getvalue().encode()
+    return chosen.map(_spell).to_csv(header=False, index=False).encode()
 
 
 def _spell(cell: object) -> str:
-    if not isinstance(cell, float):
-        return str(cell)
     # A fourth decimal keeps a stored 1.234 from looking like a thousands separator.
-    return re.sub(r"\.\d{3}$", r"\g<0>0", repr(cell)).removesuffix(".0")
+    return re.sub(r"\.\d{3}$", r"\g<0>0", str(cell)) if isinstance(cell, float) else str(cell)
 
 
-def _find_separator(text: _Text) -> str:
+def _find_separator(text: _Text, skip: int) -> str:
     """Choose the separator that splits most rows into the same number of fields."""
     agreement: dict[str, float] = {}
     for sep in "\t;|, ":
-        rows = [row for row in text.head(sep, _LAYOUT_ROWS) if any(row)]
+        rows = [row for row in text.head(sep, skip + _LAYOUT_ROWS)[skip:] if any(row)]
         if not rows:
             continue
         widths = Counter(len(row) for row in reversed(rows))
         width, count = widths.most_common(1)[0]
-        if sep == " " and (agreement or len(rows[0]) < max(2, width - 1)):
+        # Spaces also occur inside labels, so they need a header to match or R's row numbers.
+        has_header = len(rows[0]) >= max(2, width - 1) or [r[0] for r in rows[1:3]] == ["1", "2"]
+        if sep == " " and (agreement or not has_header):
             continue
         lone_decimals = sep == "," and len(rows[0]) == 1
         if width > 1 and not (lone_decimals and all(readings(",".join(r)) for r in rows[1:])):
@@ -210,8 +211,6 @@ def _read(
     head = text.head(sep, _HEAD_ROWS + (header or 0))
     if not any(map(any, head)):
         raise ValueError("The file is empty.")
-    if header is not None and (header is True or header < 0):
-        raise ValueError("header must be the number of rows above the column names, or False.")
     start = 0 if header is False else 1 + (_find_header(head) if header is None else header)
     body = [row for row in head[start:] if any(row)]
     if not body:
@@ -219,6 +218,8 @@ def _read(
     names = head[start - 1] if start else [f"column_{j + 1}" for j in range(len(body[0]))]
     if start and _has_unnamed_row_names(names, body):
         names = ["", *names]
+    if names[:1] == ["Unnamed: 0"]:
+        names[0] = ""
     if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise ValueError(
             f"More than one column is named {repeated[0]!r} in row {start}. Rename them, or pass "
@@ -230,41 +231,35 @@ def _read(
     found = ([readings(cell) for cell in islice(sorted(cells), 200)] for cells in samples)
     likely = evident_decimal(cell for column in found if all(column) for cell in column)
     likely = None if text.is_workbook else likely
-    conventions = Conventions(decimal, likely, sep == ";", dayfirst, na_values)
+    conventions = Conventions(decimal, likely, sep == ";" or text.is_workbook, dayfirst, na_values)
     mark = decimal or likely or "."
-    fraction = rf"([{mark}]\d*)?" if decimal or likely or sep != ";" else ""
+    in_doubt = conventions.point_may_group and not (decimal or likely)
+    fraction = r"(\.(?!\d{3}$)\d*)?" if in_doubt else rf"([{mark}]\d*)?"
     plain = re.compile(rf"[-+]?(0|[1-9]\d{{0,17}}){fraction}([eE][-+]?\d+)?", re.ASCII)
     numeric = [j for j in range(width) if samples[j] and all(map(plain.fullmatch, samples[j]))]
 
     # Plain numbers are left to pandas; every other column is read as text and converted.
     layout = {"sep": sep, "skiprows": start, "names": range(width)}
-    if any(len(row) < len(names) or any(row[len(names) :]) for row in body):
-        _check_row_lengths(text, sep, start, names, width)
+    types = {
+        "dtype": {j: object for j in range(width) if j not in numeric},
+        "na_values": {j: GAPS if j in numeric else [""] for j in range(width)},
+        "decimal": mark,
+    }
     try:
-        frame = text.parse(
-            dtype={j: object for j in range(width) if j not in numeric},
-            na_values={j: GAPS if j in numeric else [""] for j in range(width)},
-            decimal=mark,
-            **layout,
-            **_EXACT_FLOATS,
-        )
+        frame = text.parse(**layout, **types)
     except pd.errors.ParserError:
-        _check_row_lengths(text, sep, start, names, width)
+        _scan_rows(text, sep, start, names, width)
         raise
+    # pandas pads short and empty rows with gaps, so only then is a look at every row needed.
     last_named = max((j for j, name in enumerate(names) if name), default=0)
-    if frame[last_named].hasnans:  # pandas pads short rows without a word
-        _check_row_lengths(text, sep, start, names, width)
+    is_suspect = frame[last_named].hasnans or frame.iloc[:, len(names) :].notna().any(axis=None)
+    if is_suspect and (empty_rows := _scan_rows(text, sep, start, names, width)):
+        layout["skiprows"] = [*range(start), *empty_rows]
+        del frame
+        frame = text.parse(**layout, **types)
     if surprises := [j for j in numeric if frame[j].dtype.kind not in "if"]:
         frame[surprises] = text.parse(dtype=object, usecols=surprises, **layout)
-
-    names = [name if name != "Unnamed: 0" else "" for name in names] + [""] * (width - len(names))
-    blank = frame.isna().all(axis=1)
-    if blank.any():
-        frame = frame[~blank].reset_index(drop=True)
-        whole = [j for j in numeric if all(cell.lstrip("-+").isdigit() for cell in samples[j])]
-        whole = [j for j in whole if j not in surprises and frame[j].round().eq(frame[j]).all()]
-        frame = frame.astype({j: "int64" for j in whole if frame[j].abs().max() < 2**53})
-    return _finish(frame, names, conventions)
+    return _finish(frame, names + [""] * (width - len(names)), conventions)
 
 
 def _has_unnamed_row_names(names: list[str], body: list[list[str]]) -> bool:
@@ -274,17 +269,21 @@ def _has_unnamed_row_names(names: list[str], body: list[list[str]]) -> bool:
     return one_more and len(row_names) == len(body) and any(row[-1] for row in body)
 
 
-def _check_row_lengths(text: _Text, sep: str, start: int, names: list[str], width: int) -> None:
+def _scan_rows(text: _Text, sep: str, start: int, names: list[str], width: int) -> list[int]:
+    """Refuse rows of the wrong length, and return the positions of rows of bare separators."""
     least = max((j + 1 for j, name in enumerate(names) if name), default=0)
+    empty_rows = []
     with text.rows(sep) as rows:
-        for number, row in enumerate(islice(rows, start, None), start + 1):
-            too_long = len(row) > width or any(map(str.strip, row[len(names) :]))
-            if too_long or (len(row) < least and any(map(str.strip, row))):
+        for position, row in enumerate(islice(rows, start, None), start):
+            if not any(map(str.strip, row)):
+                empty_rows += [position] if row else []
+            elif not least <= len(row) <= width or any(map(str.strip, row[len(names) :])):
                 raise ValueError(
-                    f"Row {number} of the file, starting {sep.join(row)[:40]!r}, has {len(row)} "
-                    f"field(s) where the header has {len(names)}. Correct the row, or pass sep= "
-                    "or header= if those were misread."
+                    f"Row {position + 1} of the file, starting {sep.join(row)[:40]!r}, has "
+                    f"{len(row)} field(s) where the header has {len(names)}. Correct the row, or "
+                    "pass sep= or header= if those were misread."
                 )
+    return empty_rows
 
 
 def _finish(raw: pd.DataFrame, names: list[str], conventions: Conventions) -> pd.DataFrame:
@@ -299,6 +298,8 @@ def _finish(raw: pd.DataFrame, names: list[str], conventions: Conventions) -> pd
     index = raw.index
     for j, column in raw.items():
         name = names[j] or f"column_{j + 1}"
+        while not names[j] and name in names:
+            name += "_"
         if column.dtype.kind not in "if":
             column = convert(name, column, conventions)
         if gap_numbers:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -20,7 +21,7 @@ _NUMBER = {
     )
     for decimal, group in (".,", ",.")
 }
-_PLAIN_SIGNS = str.maketrans("−\xa0\u202f\u2009", "-   ", "$€£¥")
+_PLAIN_SIGNS = str.maketrans("−．\xa0\u202f\u2009", "-.   ", "$€£¥")
 _CODE = re.compile(r"0\d+|\d{19,}")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -84,9 +85,21 @@ def convert(name: str, column: pd.Series, conventions: Conventions) -> pd.Series
         values = spread(numbers)
         if values.dtype != object or len(stray_words(values)):
             return values
+    _warn_of_lookalikes(name, cells)
     # Beside codes such as US or EU, NA is Namibia or North America.
     has_codes = cells.str.fullmatch(r"(?!NO|OK)[A-Z]{2}").any()
     return spread(labels[~labels.isin(GAPS) | (labels.eq("NA") & has_codes)]).infer_objects()
+
+
+def _warn_of_lookalikes(name: str, labels: pd.Series) -> None:
+    seen: dict[str, str] = {}
+    for label in labels:
+        key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+        # Short codes such as the genotypes Aa and AA differ in case on purpose.
+        if len(key) > 2 and seen.setdefault(key, label) != label:
+            message = f"Column {name!r} has both {seen[key]!r} and {label!r}, kept as two labels."
+            warnings.warn(message, stacklevel=6)
+            return
 
 
 def _numbers(name: str, cells: pd.Series, conventions: Conventions) -> pd.Series | None:
@@ -111,14 +124,18 @@ def _numbers(name: str, cells: pd.Series, conventions: Conventions) -> pd.Series
             options = {"": options[decimal or "."]}
         values.append(next(iter(options.values()), cell))
     numbers = pd.Series(values, index=cells.index)
-    return numbers / 100 if percent else numbers
+    if percent:
+        return numbers / 100
+    is_whole = numbers.dtype.kind == "f" and (numbers.abs() < 2**53).all()
+    is_whole = is_whole and not cells.str.contains(f"[{decimal or '.'}eE]").any()
+    return numbers.astype("int64") if is_whole and numbers.round().eq(numbers).all() else numbers
 
 
 def _dates(name: str, cells: pd.Series, dayfirst: bool | None) -> pd.Series | None:
     """Read the cells as dates; None unless all of them are."""
-    if cells.empty or not all(map(_DATE.fullmatch, cells)):
+    matches = [match for match in map(_DATE.fullmatch, cells) if match]
+    if 2 * len(matches) <= len(cells):
         return None
-    matches = filter(None, map(_DATE.fullmatch, cells))
     parts = {m[0]: (int(m["first"]), int(m["second"])) for m in matches if m["first"]}
     if any(min(pair) > 12 or max(pair) > 31 for pair in parts.values()):
         return None
@@ -142,5 +159,9 @@ def _dates(name: str, cells: pd.Series, dayfirst: bool | None) -> pd.Series | No
     dates = pd.concat(
         pd.to_datetime(group, format="mixed", dayfirst=bool(swap), utc=True, errors="coerce")
         for swap, group in cells.groupby(swapped)
-    )
-    return None if dates.hasnans else dates.dt.tz_localize(None)
+    ).sort_index()
+    bad = cells[dates.isna() | ~cells.isin([match[0] for match in matches])]
+    if 0 < len(bad) < len(cells):
+        message = f"Column {name!r} stays text because {bad.iloc[0]!r} is not a date."
+        warnings.warn(message, stacklevel=6)
+    return None if len(bad) else dates.dt.tz_localize(None)
