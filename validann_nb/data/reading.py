@@ -241,7 +241,8 @@ def _read(
     # Plain numbers are left to pandas; every other column is read as text and converted.
     layout = {"sep": sep, "skiprows": start, "names": range(width)}
     types = {
-        "dtype": {j: object for j in range(width) if j not in numeric},
+        # Even an empty mapping triples the memory that pandas 2 needs.
+        "dtype": {j: object for j in range(width) if j not in numeric} or None,
         "na_values": {j: GAPS if j in numeric else [""] for j in range(width)},
         "decimal": mark,
     }
