@@ -1,0 +1,80 @@
+"""Checks of arguments and sizes, each with a message that gives the way out."""
+
+import inspect
+import math
+from collections.abc import Callable, Collection, Iterable
+from functools import wraps
+from numbers import Real
+from typing import Any, ParamSpec, TypeVar
+
+from .words import suggestion
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+LIMITS = {
+    "rows": 20_000_000,
+    "cells in the encoded table": 500_000_000,
+    "weights in one network": 100_000,
+    "classes": 200,
+    "levels of one category": 1_000,
+    "folds": 2_000,
+    "rows over all folds": 200_000_000,
+    "networks in one fit": 2_000_000,
+    "weights over all networks": 200_000_000,
+    "models in one sweep": 1_000,
+}
+# Squares and sums of squares of such numbers still fit a float.
+LARGEST_NUMBER = 1e100
+
+
+class UnknownKeywordError(TypeError, ValueError):
+    """A TypeError, as Python would raise, and a ValueError, as all other bad input is."""
+
+
+def within_limit(what: str, amount: int, way_out: str) -> None:
+    if amount > LIMITS[what]:
+        raise ValueError(f"That is {amount:,} {what}; the limit is {LIMITS[what]:,}. {way_out}")
+
+
+def whole_number(name: str, value: Any, least: int = 0) -> int:
+    if not _is_finite_number(value) or value != int(value) or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def real_number(name: str, value: Any, least: float = 0, most: float = math.inf) -> float:
+    if not _is_finite_number(value) or not least <= value <= most:
+        span = f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
+        raise ValueError(f"{name} must be a number, {span}, not {value!r}.")
+    return float(value)
+
+
+def _is_finite_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name}={value!r} is not known. {suggestion(value, choices)}")
+    return value
+
+
+def check_keywords(function: str, given: Iterable[str], known: Collection[str]) -> None:
+    for keyword in given:
+        if keyword not in known:
+            raise UnknownKeywordError(
+                f"{function}() has no argument '{keyword}'. {suggestion(keyword, known)}"
+            )
+
+
+def spell_checked(function: Callable[P, R]) -> Callable[P, R]:
+    """Answer a misspelt keyword with the nearest real one."""
+    known = inspect.signature(function).parameters
+
+    @wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> R:
+        check_keywords(function.__name__, kwargs, known)
+        return function(*args, **kwargs)
+
+    return checked

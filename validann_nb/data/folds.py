@@ -1,0 +1,210 @@
+"""Which rows are held out from which fit."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..checks import whole_number, within_limit
+from ..engine.activations import Array
+from ..words import count, quoted
+from .rows import Prepared, Rows, copies_among
+from .table import column_of, column_or_values
+
+SMALL_TABLE, LARGE_TABLE = 200, 50_000
+
+
+@dataclass(frozen=True)
+class Fold:
+    train: Array
+    test: Array
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """Fixed folds, as positions in the whole table. Pass it as cv= to use the same folds again."""
+
+    folds: tuple[Fold, ...]
+
+    def split(self, *_: Any) -> Iterator[tuple[Array, Array]]:
+        return ((fold.train, fold.test) for fold in self.folds)
+
+
+def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generator | None) -> Array:
+    """A fold number per row. Rows of a unit stay together; with no rng, folds are runs of units."""
+    total = int(units.max()) + 1
+    if rng is None:
+        sizes = np.bincount(units)
+        starts = (np.cumsum(sizes) - sizes) * folds // len(units)
+        # A few big units could leave a fold empty, so then count units instead of rows.
+        blocks = starts if len(np.unique(starts)) == folds else np.arange(total) * folds // total
+        return blocks[units]
+    order = rng.permutation(total)
+    if strata is not None:
+        unit_strata = np.empty(total, int)
+        # Numbered by first appearance, so that the spelling of labels cannot matter.
+        unit_strata[units] = pd.factorize(strata)[0]
+        order = order[np.argsort(unit_strata[order], kind="stable")]
+    numbers = np.empty(total, int)
+    numbers[order] = np.arange(total) % folds
+    return numbers[units]
+
+
+def units_among(rows: Rows, positions: Array, in_sequence: bool) -> Array:
+    """Codes for what must be held out whole: groups, moments in time, or copies of a row."""
+    if in_sequence:
+        order = np.argsort(rows.steps[positions], kind="stable")
+        key = next(key for key in (rows.groups, rows.time, rows.steps) if key is not None)
+        units = np.empty(len(positions), int)
+        units[order] = pd.factorize(key[positions[order]], use_na_sentinel=False)[0]
+        return units
+    if rows.groups is not None:
+        return pd.factorize(rows.groups[positions])[0]
+    copies = copies_among(rows, positions)
+    return np.arange(len(positions)) if copies is None else copies
+
+
+def is_off(cv: Any) -> bool:
+    return cv is None or cv is False
+
+
+def partition_columns(table: pd.DataFrame, cv: Any) -> tuple[str, ...]:
+    """The column that cv names, or its numbered replicates."""
+    if not isinstance(cv, str) or (cv == "auto" and cv not in table.columns):
+        return ()
+    if cv in table.columns:
+        return (cv,)
+    numbered = tuple(name for name in table.columns if re.fullmatch(rf"{re.escape(cv)}\d+", name))
+    return numbered or (str(column_of(table, cv, "cv").name),)
+
+
+def make_folds(
+    data: Prepared, cv: Any, rng: np.random.Generator, in_sequence: bool, usual: int | None
+) -> tuple[list[Fold], str]:
+    """Folds as positions among the rows used, and how they were made, in words."""
+    if is_off(cv):
+        return [], ""
+    _check_classes_can_be_held_out(data)
+    columns = partition_columns(data.table, cv)
+    if not columns and isinstance(cv, str | Real):
+        return _dealt_folds(data, cv, rng, in_sequence, usual)
+    if columns or not hasattr(cv, "split"):
+        indexed = not data.encoding.unnamed_columns
+        parts = [column_or_values(data.table, part, "cv", indexed) for part in columns or [cv]]
+        splits: Iterable[Any] = (s for part in parts for s in _labelled(part.iloc[data.rows.kept]))
+    else:
+        splits = _from_splitter(cv, data.rows)
+    folds: list[Fold] = []
+    for train, test in splits:
+        if len(test):
+            folds.append(_checked(Fold(train, test), data.rows))
+            _check_size(len(folds), len(data.rows))
+    if not folds:
+        raise ValueError("cv holds out no rows. Check the partition, or pass a number of folds.")
+    return folds, f"{count(len(folds), 'fold')} that you supplied"
+
+
+def _dealt_folds(
+    data: Prepared, cv: Any, rng: np.random.Generator, in_sequence: bool, usual: int | None
+) -> tuple[list[Fold], str]:
+    rows = data.rows
+    units = units_among(rows, np.arange(len(rows)), in_sequence)
+    available = int(units.max()) + 1
+    if cv == "auto" or cv is True:
+        wanted = max(2, min(usual or (10 if available <= SMALL_TABLE else 5), available))
+    else:
+        wanted = whole_number("cv", cv, 2)
+    what = "row" if available == len(rows) else "distinct row"
+    what = "group" if rows.groups is not None else what
+    if wanted > available or len(rows) - np.ceil(len(rows) / wanted) < 2:
+        fewer = f"cv={available} or fewer, or " if available > 2 else "more rows, or "
+        raise ValueError(
+            f"cv={wanted} needs a {what} for each fold and 2 rows left to fit, but there "
+            f"{'is' if available == 1 else 'are'} only {count(available, what)}. "
+            f"Use {fewer}cv=None to skip cross-validation."
+        )
+    _check_size(wanted, len(rows))
+    strata = rows.y if data.response.is_classes else None
+    numbers = deal(units, strata, wanted, None if in_sequence else rng)
+    holdout = cv == "auto" and available > LARGE_TABLE
+    folds = [
+        _checked(Fold(np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold)), rows)
+        for fold in ([wanted - 1] if holdout else range(wanted))
+    ]
+    if holdout:
+        how = "the last fifth of the rows" if in_sequence else "a random fifth of the rows"
+    elif in_sequence:
+        how = f"{wanted} blocks of consecutive rows"
+    else:
+        how = f"{wanted} {'random' if strata is None else 'stratified'} folds"
+    return folds, how + (", groups kept whole" if rows.groups is not None else "")
+
+
+def _labelled(labels: pd.Series) -> Iterator[tuple[Array, Array]]:
+    if labels.isna().any():
+        row = labels.index[labels.isna().argmax()]
+        raise ValueError(f"The partition '{labels.name}' has a gap in row {row}. Give it a fold.")
+    codes, names = pd.factorize(labels, sort=True)
+    for code, name in enumerate(names):
+        if name == "test" or not {"train", "test"} <= set(names):
+            yield np.flatnonzero(codes != code), np.flatnonzero(codes == code)
+
+
+def _from_splitter(splitter: Any, rows: Rows) -> Iterator[tuple[Array, Array]]:
+    """The splitter sees the whole table, as its user does; dropped rows are then taken out."""
+    place = np.full(len(rows.index), -1)
+    place[rows.kept] = np.arange(len(rows))
+    extra = [] if rows.groups is None else [rows.groups[place]]
+    for split in splitter.split(rows.values[:, place].T, rows.y[place], *extra):
+        try:
+            train, test = (place[np.asarray(side)] for side in split)
+        except IndexError:
+            raise ValueError(f"cv names rows beyond the {len(place):,} in the data.") from None
+        yield train[train >= 0], test[test >= 0]
+
+
+def _checked(fold: Fold, rows: Rows) -> Fold:
+    if len(fold.train) < 2:
+        raise ValueError(
+            f"A fold of cv leaves {count(len(fold.train), 'row')} to fit, and 2 are needed. "
+            "Use more folds, or cv=None to skip cross-validation."
+        )
+    units, what = (rows.steps, "rows") if rows.groups is None else (rows.groups, "groups")
+    if np.isin(units[fold.test], units[fold.train]).any():
+        raise ValueError(
+            f"cv puts the same {what} on both sides of a fold, which would flatter the model. "
+            "Pass a number of folds instead."
+        )
+    return fold
+
+
+def _check_size(folds: int, rows: int) -> None:
+    within_limit("folds", folds, "Use fewer folds.")
+    within_limit("rows over all folds", folds * rows, "Use fewer folds.")
+
+
+def _check_classes_can_be_held_out(data: Prepared) -> None:
+    if not data.response.is_classes:
+        return
+    sizes = np.bincount(data.rows.y.astype(int))
+    lone = [level for level, size in zip(data.response.levels, sizes, strict=True) if size == 1]
+    if lone:
+        raise ValueError(
+            f"'{data.response.name}' has only one row of class {quoted(lone)}, which cannot be "
+            "both learned and tested. Correct the label, merge or drop that class, or pass cv=None."
+        )
+
+
+def replicates_of(folds: Iterable[Fold], rows: int) -> list[int]:
+    """A number per fold, which goes up each time that a row is tested again."""
+    tested, numbers, number = np.zeros(rows, bool), [], 0
+    for fold in folds:
+        if tested[fold.test].any():
+            tested[:], number = False, number + 1
+        tested[fold.test] = True
+        numbers.append(number)
+    return numbers

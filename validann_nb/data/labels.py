@@ -1,0 +1,116 @@
+"""Class and category labels: one spelling, one order, and codes."""
+
+import re
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..engine.activations import Array
+from ..words import quoted
+from .cells import describe_stray_words
+from .table import is_numeric
+
+Label = bool | int | float | str
+
+
+def plain_label(value: Any) -> Label:
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, Real):
+        return int(value) if float(value).is_integer() else float(value)  # type: ignore[call-overload]
+    return " ".join(str(value).split())
+
+
+def _natural_order(label: Label) -> tuple[Any, ...]:
+    """Numbers by value, and text with its numbers by value: 'class 2' before 'class 10'."""
+    if not isinstance(label, str) or re.fullmatch(r"-?\d+(\.\d+)?", label):
+        return (0, float(label))
+    parts = re.split(r"(\d+)", label.casefold())
+    return (1, [int(part) if odd % 2 else part for odd, part in enumerate(parts)], label)
+
+
+def _distinct(column: pd.Series) -> tuple[Array, list[Label]]:
+    codes, values = pd.factorize(column)
+    return codes, [plain_label(value) for value in values]
+
+
+def sort_labels(labels: Sequence[Label]) -> list[Label]:
+    return sorted({str(label): label for label in labels}.values(), key=_natural_order)
+
+
+def levels_of(column: pd.Series) -> list[Label]:
+    """The labels that occur, in a categorical's own order, or else in natural order."""
+    present = [label for label in _distinct(column)[1] if label != ""]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        declared = list(dict.fromkeys(map(plain_label, column.cat.categories)))
+        # pandas sorts categories as text unless told otherwise, which puts 10 before 2.
+        if column.cat.ordered or not column.cat.categories.is_monotonic_increasing:
+            occurring = set(present)
+            return [label for label in declared if label in occurring]
+    return sort_labels(present)
+
+
+def check_spelling(levels: Sequence[Label], name: str) -> None:
+    spellings: dict[str, list[Label]] = {}
+    for level in levels:
+        spellings.setdefault(str(level).casefold().replace(" ", ""), []).append(level)
+    for alike in spellings.values():
+        if len(alike) > 1:
+            raise ValueError(
+                f"'{name}' has labels that differ only in case or spaces: {quoted(alike)}. "
+                "Spell them alike or, if they really differ, name the column in categorical=."
+            )
+
+
+def position_of(label: Any, levels: Sequence[Label]) -> int | None:
+    """Labels match by their text, so 1, 1.0 and '1' are one label; so are True and 1."""
+    return _positions([plain_label(label)], levels)[0]
+
+
+def _positions(labels: Sequence[Label], levels: Sequence[Label]) -> list[int | None]:
+    known: dict[Label, int] = {level: code for code, level in enumerate(levels)}
+    known |= {str(level): code for code, level in enumerate(levels)}
+    return [known.get(label, known.get(str(label))) for label in labels]
+
+
+def unseen_labels(column: pd.Series, levels: Sequence[Label]) -> list[Label]:
+    labels = levels_of(column)
+    codes = _positions(labels, levels)
+    return [label for label, code in zip(labels, codes, strict=True) if code is None]
+
+
+def codes_of(column: pd.Series, levels: Sequence[Label], name: str) -> Array:
+    """Each row's position among the levels, as floats with NaN for gaps."""
+    codes, labels = _distinct(column)
+    positions = _positions(labels, levels)
+    unseen = [x for x, code in zip(labels, positions, strict=True) if code is None and x != ""]
+    if unseen:
+        raise ValueError(
+            f"'{name}' has a category that the model never saw: {quoted(unseen)}. It knows "
+            f"{quoted(levels, 20)}. Correct or drop those rows, or fit again with them."
+        )
+    return np.array([*positions, None], dtype=float)[codes]
+
+
+def holds_measurements(column: pd.Series, name: str) -> bool:
+    """Whether a column is numbers, perhaps kept as text, rather than labels."""
+    if is_numeric(column):
+        return True
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    if describe_stray_words(name, column):
+        return True
+    distinct = pd.Series(column.dropna().unique(), dtype=object)
+    written = distinct.map(lambda value: isinstance(value, str)).astype(bool)
+    distinct = distinct[distinct.astype(str).str.strip() != ""]
+    numbers = pd.to_numeric(distinct, errors="coerce")
+    if numbers.isna().any():
+        return False
+    if not written.any():
+        return True
+    if distinct.astype(str).str.match(r"0\d").any():
+        return False  # leading zeros mark codes
+    return len(numbers) > 20 or bool((numbers % 1 != 0).any())

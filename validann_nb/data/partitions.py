@@ -1,0 +1,70 @@
+"""Partition columns that users keep with their data."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..checks import one_of, real_number, spell_checked, whole_number, within_limit
+from ..engine.activations import Array
+from ..words import count
+from .folds import deal
+from .response import describe_response
+from .roles import PARTITION_NAME
+from .table import as_table, column_or_values
+
+METHODS = ("kfold", "rep_kfold", "loocv", "boot")
+
+
+@spell_checked
+def part_random(
+    data: pd.DataFrame,
+    response: Any,
+    method: str = "kfold",
+    folds: int = 5,
+    replicates: int | None = None,
+    proportion: float = 0.7,
+    seed: int | None = None,
+) -> pd.DataFrame:
+    """A copy of `data` with a `.part` column, or `.part1`, `.part2` ... for replicates.
+
+    Parts are stratified by the response, and replace any earlier ones. `kfold` and `rep_kfold`
+    number the folds from 1; `loocv` gives each row its own; `boot` labels `proportion` of the
+    rows `train` and the rest `test`. `replicates` defaults to 5 for `rep_kfold`, otherwise 1.
+    """
+    table = as_table(data)
+    one_of("method", method, METHODS)
+    if replicates is None:
+        replicates = 5 if method == "rep_kfold" else 1
+    within_limit("folds", whole_number("replicates", replicates, 1), "Use fewer replicates.")
+    rng = np.random.default_rng(None if seed is None else whole_number("seed", seed))
+    target = column_or_values(table, response, "response", isinstance(data, pd.DataFrame))
+    if len(table) < 2:
+        raise ValueError(f"A partition needs at least 2 rows, but the data has {len(table)}.")
+    if describe_response(target, str(target.name)).is_classes:
+        strata = pd.factorize(target, use_na_sentinel=False)[0]
+    else:
+        strata = (target.rank(method="first", pct=True).fillna(0).to_numpy() * 3.999).astype(int)
+
+    rows = np.arange(len(table))
+    if method == "loocv":
+        parts = [rows + 1]
+    elif method == "boot":
+        share = real_number("proportion", proportion, 0.01, 0.99)
+        parts = [_train_or_test(strata, share, rng) for _ in range(replicates)]
+    elif whole_number("folds", folds, 2) > len(table):
+        raise ValueError(f"folds={folds} is more than the {count(len(table), 'row')}. Use fewer.")
+    else:
+        parts = [deal(rows, strata, int(folds), rng) + 1 for _ in range(replicates)]
+    names = [".part"] if len(parts) == 1 else [f".part{n + 1}" for n in range(len(parts))]
+    table = data if isinstance(data, pd.DataFrame) else table
+    earlier = [name for name in table.columns if PARTITION_NAME.fullmatch(str(name))]
+    return table.drop(columns=earlier).assign(**dict(zip(names, parts, strict=True)))
+
+
+def _train_or_test(strata: Array, proportion: float, rng: np.random.Generator) -> Array:
+    train = np.zeros(len(strata), bool)
+    for stratum in np.unique(strata):
+        members = rng.permutation(np.flatnonzero(strata == stratum))
+        train[members[: max(1, min(round(proportion * len(members)), len(members) - 1))]] = True
+    return np.where(train, "train", "test")

@@ -1,0 +1,77 @@
+"""Which columns become predictors when the user names none, and why the others do not."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from .labels import holds_measurements
+from .table import is_date, is_numeric
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])id$)|[a-z](Id|ID)$")
+_COUNTER_NAME = re.compile(
+    r"(unnamed: \d+|(row|run|obs|observation|case|sample|record|index|order|serial|no|number|#|)"
+    r"[\W_]*(no|nr|num|number|names?|order)?\.?)",
+    re.IGNORECASE,
+)
+PARTITION_NAME = re.compile(r"\.part\d*")
+_MOST_LEVELS = 200
+
+
+def _looks_like_id(column: pd.Series, name: str) -> bool:
+    if _ID_NAME.search(name):
+        return not is_numeric(column) or bool((column.dropna() % 1 == 0).all())
+    if is_numeric(column) and _COUNTER_NAME.fullmatch(name):
+        return column.is_unique and bool((column.dropna() % 1 == 0).all())
+    return False
+
+
+def _is_constant(column: pd.Series) -> bool:
+    # The first rows nearly always settle it, without a pass over a long column.
+    return column.iloc[:50].nunique() <= 1 and column.nunique() <= 1
+
+
+def reason_to_leave_out(column: pd.Series, name: str, keeps_gaps: bool = False) -> str | None:
+    if PARTITION_NAME.fullmatch(name):
+        return "it is a partition"
+    if is_date(column) or column.dtype.kind == "m":
+        return "it holds dates or times"
+    gaps = np.mean(pd.isna(column.array))
+    if gaps == 1:
+        return "it is empty"
+    if gaps > 0.5 and not keeps_gaps:
+        return "it is mostly gaps"
+    if _is_constant(column) and not (gaps and keeps_gaps):
+        return "it is constant"
+    if _looks_like_id(column, name):
+        return "it looks like an id"
+    if not holds_measurements(column, name):
+        labels = pd.Series(column.dropna().unique(), dtype=object).astype(str)
+        mostly_distinct = len(labels) > min(max(5, 0.5 * column.count()), _MOST_LEVELS)
+        if mostly_distinct or labels.str.count(" ").mean() > 6:
+            return "it looks like an id or free text"
+        if (column.astype(object).isin([""])).mean() > 0.5 and not keeps_gaps:
+            return "it is mostly gaps"
+    return None
+
+
+def default_predictors(
+    table: pd.DataFrame, taken: Collection[str], keeps_gaps: bool, forced: Collection[str] = ()
+) -> tuple[list[str], dict[str, str]]:
+    """The usable columns that have no other role, and the reason for each one left out."""
+    chosen: list[str] = []
+    left_out = {}
+    by_first_rows: dict[tuple[str, ...], list[str]] = {}
+    for name, column in table.items():
+        if name in taken:
+            continue
+        reason = None if name in forced else reason_to_leave_out(column, name, keeps_gaps)
+        alike = by_first_rows.setdefault(tuple(map(str, column.array[:8])), [])
+        twin = next((other for other in alike if column.equals(table[other])), None)
+        if reason or twin:
+            left_out[name] = reason or f"it repeats '{twin}'"
+        else:
+            chosen.append(name)
+            alike.append(name)
+    return chosen, left_out

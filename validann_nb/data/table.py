@@ -1,0 +1,192 @@
+"""Whatever users pass as a table or a column, turned into pandas objects and plain numbers."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..checks import LARGEST_NUMBER
+from ..engine.activations import Array
+from ..words import count, quoted, suggestion
+from .cells import describe_stray_words
+
+
+def default_names(columns: int) -> list[str]:
+    return [f"x{number + 1}" for number in range(columns)]
+
+
+def has_names(data: Any) -> bool:
+    return isinstance(data, Mapping) or hasattr(data, "columns")
+
+
+def as_table(data: Any, argument: str = "data") -> pd.DataFrame:
+    """A DataFrame with unique text names. It may share memory with `data`: do not change it."""
+    if data is None or isinstance(data, str | PathLike):
+        raise ValueError(
+            f"{argument} must be a DataFrame or an array, not {data!r}. "
+            "To use a file, pass vn.read_table(path)."
+        )
+    if isinstance(data, pd.Series):
+        data = data.to_frame("x1" if data.name is None else data.name)
+    elif isinstance(data, Mapping):
+        data = pd.DataFrame(data if any(map(np.ndim, data.values())) else [data])
+    elif hasattr(data, "to_pandas"):
+        data = data.to_pandas()
+    elif not isinstance(data, pd.DataFrame):
+        try:
+            data = pd.DataFrame(data, copy=False)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{argument} must be a table of rows and columns: {error}") from None
+        if isinstance(data.columns, pd.RangeIndex):
+            data.columns = default_names(data.shape[1])
+    table = data.copy(deep=False)
+    table.columns = pd.Index([str(name) for name in data.columns], dtype=object)
+    if table.columns.has_duplicates:
+        repeated = table.columns[table.columns.duplicated()].unique()
+        raise ValueError(f"{argument} has several columns named {quoted(repeated)}. Rename them.")
+    return table
+
+
+def column_of(table: pd.DataFrame, name: object, role: str) -> pd.Series:
+    if str(name) not in table.columns:
+        raise ValueError(
+            f"The data has no column '{name}' ({role}). {suggestion(name, table.columns)}"
+        )
+    return table[str(name)]
+
+
+def names_of(names: Any) -> list[str]:
+    return [str(name) for name in ([names] if is_name(names) else names)]
+
+
+def is_name(value: Any) -> bool:
+    return not pd.api.types.is_list_like(value)
+
+
+def as_column(values: Any, argument: str) -> pd.Series:
+    if isinstance(values, pd.DataFrame | np.ndarray) and values.shape[1:] == (1,):
+        values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else values[:, 0]
+    if isinstance(values, pd.Series):
+        return values
+    if is_name(values) or np.ndim(values) != 1:
+        raise ValueError(f"{argument} must be one column of values, one per row.")
+    return pd.Series(values, copy=False)
+
+
+def own_index(values: Any) -> pd.Index | None:
+    return values.index if isinstance(values, pd.Series | pd.DataFrame) else None
+
+
+def line_up(values: Any, argument: str, other: str, index: pd.Index, by_label: bool) -> Any:
+    """A Series or DataFrame put in the order of `index`, by label or else by position."""
+    if len(values) != len(index):
+        raise ValueError(
+            f"{argument} has {count(len(values), 'row')} but {other} has {len(index):,}. "
+            "They must be the same length."
+        )
+    if not by_label or values.index.equals(index):
+        return values.set_axis(index)
+    if index.is_unique and values.index.is_unique and index.isin(values.index).all():
+        return values.reindex(index)
+    raise ValueError(
+        f"The indexes of {argument} and {other} disagree, so their rows cannot be matched. "
+        f"Give them the same index, or pass {argument}.to_numpy() to match by position."
+    )
+
+
+def column_or_values(table: pd.DataFrame, given: Any, argument: str, indexed: bool) -> pd.Series:
+    """A column of the table by name, or values for its rows; `indexed` if its index is the user's."""
+    if is_name(given):
+        return column_of(table, given, argument)
+    by_label = indexed and own_index(given) is not None
+    return line_up(as_column(given, argument), argument, "the data", table.index, by_label)
+
+
+def is_date(column: pd.Series) -> bool:
+    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
+        return True
+    return column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime")
+
+
+def is_numeric(column: pd.Series) -> bool:
+    return column.dtype.kind in "biuf"
+
+
+def as_numbers(column: pd.Series, name: str) -> Array:
+    """Floats, with NaN for gaps. Words, dates and infinities are refused with their row."""
+    if is_date(column) or column.dtype.kind in "mc":
+        raise ValueError(
+            f"'{name}' holds {column.dtype} values, not plain numbers. Turn it into a number "
+            "(days since the start, say), or pass a date as time= to order the rows."
+        )
+    if not is_numeric(column):
+        column = _text_as_numbers(column.astype(object), name)
+    numbers: Array = column.to_numpy(dtype=float, na_value=np.nan)
+    if max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)) > LARGEST_NUMBER:
+        row = np.argmax(np.abs(numbers) > LARGEST_NUMBER)
+        found = "is infinite" if np.isinf(numbers[row]) else f"is too large ({numbers[row]:g})"
+        raise ValueError(
+            f"'{name}' {found} in row {column.index[row]}. Correct it, change its units, "
+            "or make it a gap to have the row left out."
+        )
+    return numbers
+
+
+def _text_as_numbers(column: pd.Series, name: str) -> pd.Series:
+    words = pd.to_numeric(column, errors="coerce").isna() & column.notna()
+    unread = column[words.to_numpy()]
+    unread = unread[(unread.astype(str).str.strip() != "").to_numpy()]
+    if len(unread):
+        raise ValueError(
+            describe_stray_words(name, column)
+            or f"'{name}' must hold numbers, but row {unread.index[0]} has '{unread.iloc[0]}'."
+        )
+    return column.where(column.notna() & ~words.to_numpy(), np.nan).astype(float)
+
+
+def as_times(column: pd.Series, name: str) -> Array:
+    """Dates as datetime64, and anything else that orders rows as floats."""
+    if is_numeric(column):
+        return as_numbers(column, name)
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    try:
+        dates = pd.to_datetime(column, format="ISO8601", utc=True)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"'{name}' cannot order the rows: it holds neither numbers nor dates like 2024-01-31. "
+            "Convert it with pandas.to_datetime."
+        ) from None
+    return dates.dt.tz_localize(None).to_numpy("datetime64[us]")
+
+
+def lone_dates(table: pd.DataFrame) -> pd.Series | None:
+    """The only date column, or else an index of dates."""
+    dates = [name for name, column in table.items() if is_date(column)]
+    if len(dates) == 1:
+        return table[dates[0]]
+    dated = isinstance(table.index, pd.DatetimeIndex | pd.PeriodIndex)
+    return pd.Series(table.index, table.index).rename(None) if dated else None
+
+
+def time_of(table: pd.DataFrame, time: Any, indexed: bool) -> tuple[Array | None, str | None]:
+    """The rows' times, and the name of the column that they came from."""
+    if time is True:
+        return np.arange(1.0, len(table) + 1), None
+    if time is False:
+        return None, None
+    column = lone_dates(table) if time is None else column_or_values(table, time, "time", indexed)
+    if column is None:
+        return None, None
+    name = column.name if is_name(time) else None
+    return as_times(column, name or "time"), name
+
+
+def steps_in_time(time: Array | None, rows: int) -> Array:
+    """Each row's place in the sequence, by which neighbours and gaps are told."""
+    steps = np.arange(rows)
+    if time is not None:
+        steps[np.argsort(time, kind="stable")] = np.arange(rows)
+    return steps

@@ -1,0 +1,68 @@
+"""Sharing work between the machine's cores."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock, Thread
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+class _BlasLimit:
+    """The limit belongs to the process, so the last of several concurrent fits lifts it."""
+
+    def __init__(self) -> None:
+        self.lock, self.holders = Lock(), 0
+        self.limit: Any = None
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self.lock:
+            if not self.holders:
+                self.limit = _blas().limit(limits=1)
+            self.holders += 1
+        try:
+            yield
+        finally:
+            with self.lock:
+                self.holders -= 1
+                if not self.holders:
+                    self.limit.restore_original_limits()
+
+
+# BLAS threads only slow these small products down, and change their rounding.
+one_blas_thread = _BlasLimit()
+
+
+@cache
+def worker_count() -> int:
+    try:
+        Thread(target=int).start()
+    except RuntimeError:  # Python in a browser has no threads
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # The interpreter lock is held between array operations, so more threads only queue for it.
+    return min(cores or 1, 4)
+
+
+def map_on_cores(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    workers = min(worker_count(), len(items))
+    if workers <= 1:
+        return [work(item) for item in items]
+    with one_blas_thread():
+        pool = ThreadPoolExecutor(workers)
+        try:
+            return list(pool.map(work, items))
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,173 @@
+"""Quasi-Newton descent of many members in step.
+
+Each pass tries one step per member, and a mask accepts or shrinks it, so no member waits for
+another's line search. Nothing that a member does depends on the members of another batch.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .activations import Array
+from .batch import Batch, Plan, Status, Trained
+from .curvature import new_curvature
+from .objective import CustomObjective, Objective
+
+_ARMIJO = 1e-4
+# BFGS soon shrinks too long a step but is slow to lengthen a short one, so it starts out bold.
+_FIRST_INVERSE_CURVATURE = 64
+_IDLE_PASSES_TO_CONVERGE = 3
+# Dropping finished members copies every array, so it waits a few passes.
+_PASSES_PER_ROUND = 4
+_PER_MEMBER = (
+    "members weights value gradient direction slope step iterations idle status "
+    "best_weights best_value best_watched best_iteration"
+).split()
+
+
+class Descent:
+    def __init__(self, plan: Plan, batches: Sequence[Batch]) -> None:
+        self.plan = plan
+        starts = np.concatenate([batch.starts for batch in batches])
+        kind = Objective if batches[0].custom_loss is None else CustomObjective
+        self.objective = kind(plan, batches)
+        self.watching = self.objective.watch_weights is not None
+        self.trained = Trained.untouched(starts)
+        self.trace: list[tuple[Array, Array, Array]] = []
+        self.lowest: list[tuple[int, float]] = []  # (iteration, value per row) of the best member
+        self.members = np.arange(len(starts))
+        self.weights = starts.astype(self.objective.dtype)
+        with np.errstate(all="ignore"):
+            self._begin()
+            self._retire_finished()
+
+    def _begin(self) -> None:
+        count, size = self.weights.shape
+        self.value, self.gradient, watched = self.objective(self.weights)
+        total_weight = self.objective.row_weights.sum(axis=1)
+        self.rows = float(total_weight.mean())
+        scale = _FIRST_INVERSE_CURVATURE / (total_weight + self.objective.decay)
+        self.curvature = new_curvature(scale, size)
+        self.direction = -scale[:, None] * self.gradient
+        self.slope = np.vecdot(self.direction, self.gradient)
+        self.step = self._cautious_step()
+        self.iterations, self.idle = np.zeros((2, count), int)
+        self.status = np.full(count, Status.RUNNING if self.plan.maxit else Status.ITERATION_LIMIT)
+        self.status[~np.isfinite(self.value + self.slope)] = Status.DIVERGED
+        self.best_weights, self.best_value = self.weights, self.value
+        self.best_watched, self.best_iteration = watched, self.iterations
+        self._note_history()
+
+    def _cautious_step(self) -> Array:
+        """With no curvature known, a long step would saturate the hidden units."""
+        return np.minimum(1, 1 / np.abs(self.direction).max(axis=1))
+
+    @property
+    def finished(self) -> bool:
+        return not len(self.members)
+
+    @property
+    def fraction_done(self) -> float:
+        left = (1 - self.iterations / max(self.plan.maxit, 1)).sum()
+        return float(1 - left / len(self.trained.value))
+
+    def advance(self) -> None:
+        # Overflow in a trial step only gets that step rejected.
+        with np.errstate(all="ignore"):
+            for _ in range(_PASSES_PER_ROUND):
+                self._pass()
+                if self.status.all():
+                    break
+            self._retire_finished()
+
+    def _pass(self) -> None:
+        running = self.status == Status.RUNNING
+        move = self.direction * self.step[:, None]
+        trial = self.weights + move
+        value, gradient, watched = self.objective(trial)
+        promised, gain = -self.step * self.slope, self.value - value
+        accepted = (gain > _ARMIJO * promised) & running
+        accepted &= np.isfinite(value + np.vecdot(gradient, gradient))
+        rejected = np.flatnonzero(~accepted)
+        trial[rejected], gradient[rejected] = self.weights[rejected], self.gradient[rejected]
+        value[rejected], move[rejected] = self.value[rejected], 0
+
+        change = gradient - self.gradient
+        bend = np.vecdot(move, change)
+        # Only a step along which the slope flattened keeps the estimate positive definite.
+        curved = bend > 1e-4 * promised
+        rho = np.divide(1, bend, out=np.zeros_like(bend), where=curved & accepted)
+        self.direction = self.curvature.direction(move, change, rho, gradient, self.direction)
+        self.weights, self.value, self.gradient = trial, value, gradient
+        self.slope = np.vecdot(self.direction, gradient)
+        self.iterations = self.iterations + accepted
+
+        # A rejected step shrinks to the minimum of the parabola through what is known. The step
+        # after an accepted one is sized to gain as much again.
+        shrink = np.fmin(np.fmax(0.5 * promised / (promised - gain), 0.1), 0.5)
+        next_step = np.where(curved, np.fmin(1, 2 * gain / -self.slope), 3 * self.step)
+        self.step = np.where(accepted, next_step, self.step * shrink).astype(trial.dtype)
+        self._restart_lost(running)
+        if self.watching:
+            self._remember_best(accepted & (watched < self.best_watched), watched)
+        self._judge(running, np.where(accepted, gain, promised), accepted)
+        self._note_history()
+
+    def _restart_lost(self, running: Array) -> None:
+        """Rounding can spoil the curvature until its direction points uphill."""
+        lost = running & ~((self.slope < 0) & np.isfinite(self.slope))
+        if lost.any():
+            self.curvature.forget(lost)
+            self.direction[lost] = -self.curvature.scale[lost, None] * self.gradient[lost]
+            self.slope = np.vecdot(self.direction, self.gradient)
+            self.step[lost] = self._cautious_step()[lost]
+
+    def _remember_best(self, better: Array, watched: Array) -> None:
+        self.best_weights = np.where(better[:, None], self.weights, self.best_weights)
+        self.best_value = np.where(better, self.value, self.best_value)
+        self.best_watched = np.where(better, watched, self.best_watched)
+        self.best_iteration = np.where(better, self.iterations, self.best_iteration)
+
+    def _judge(self, running: Array, gain: Array, accepted: Array) -> None:
+        plan, size = self.plan, np.abs(self.value)
+        tolerance = max(plan.reltol, float(np.finfo(self.weights.dtype).eps))
+        worthwhile = gain > tolerance * (size + tolerance)
+        self.idle = np.where(worthwhile, self.idle * ~accepted, self.idle + 1)
+        self.status[running & (self.iterations >= plan.maxit)] = Status.ITERATION_LIMIT
+        if self.watching:
+            stale = self.iterations - self.best_iteration >= plan.patience
+            self.status[running & stale] = Status.VALIDATION_STOP
+        settled = (self.idle >= _IDLE_PASSES_TO_CONVERGE) | (size < plan.abstol)
+        self.status[running & settled] = Status.CONVERGED
+
+    def _note_history(self) -> None:
+        if self.plan.keep_history:
+            self.trace.append((self.members, self.iterations, self.value))
+
+    def _record(self) -> None:
+        trained, members = self.trained, self.members
+        trained.weights[members] = self.best_weights if self.watching else self.weights
+        trained.value[members] = self.best_value if self.watching else self.value
+        trained.iterations[members] = self.best_iteration if self.watching else self.iterations
+        trained.status[members] = self.status
+
+    def _retire_finished(self) -> None:
+        self.lowest.append((int(self.iterations.max()), np.fmin.reduce(self.value) / self.rows))
+        if self.status.any():
+            self._record()
+            running = np.flatnonzero(self.status == Status.RUNNING)
+            for name in _PER_MEMBER:
+                setattr(self, name, getattr(self, name)[running])
+            self.objective.keep(running)
+            self.curvature.keep(running)
+
+    def result(self) -> Trained:
+        """Every member as it stands now."""
+        self._record()
+        if self.trace:
+            members, iterations, values = map(np.concatenate, zip(*self.trace, strict=True))
+            history = np.empty((len(self.trained.value), iterations.max() + 1))
+            history[members, iterations] = values
+            for member, last in enumerate(self.trained.iterations):
+                self.trained.history[member] = history[member, : last + 1].copy()
+        return self.trained

@@ -1,0 +1,50 @@
+"""Losses. Each takes the output units' sums, which it overwrites, and the targets.
+
+Each returns the loss per row (members, rows) and its slope in the sums (members, outputs, rows).
+"""
+
+import numpy as np
+
+from .activations import ACTIVATIONS, Array
+
+# Beyond this, exp adds nothing to 1 or is lost beside it, and denormal numbers are slow.
+_EXP_LIMIT = 30
+
+
+def squared_error(sums: Array, target: Array, act_out: str) -> tuple[Array, Array]:
+    activation = ACTIVATIONS[act_out]
+    output = activation.apply(sums)
+    error = output - target
+    loss = np.square(error[:, 0])
+    error += error
+    if act_out != "linear":
+        error *= activation.slope(output)
+    return loss, error
+
+
+def cross_entropy(sums: Array, target: Array, act_out: str) -> tuple[Array, Array]:
+    return (_many_classes if act_out == "softmax" else _two_classes)(sums, target)
+
+
+def _two_classes(sums: Array, target: Array) -> tuple[Array, Array]:
+    against = 1 - 2 * target
+    sums *= against
+    odds = np.clip(sums, -_EXP_LIMIT, _EXP_LIMIT)
+    np.exp(odds, out=odds)
+    total = odds + 1
+    odds /= total
+    odds *= against
+    return np.maximum(np.log(total, out=total), sums, out=total)[:, 0], odds
+
+
+def _many_classes(sums: Array, target: Array) -> tuple[Array, Array]:
+    sums -= sums.max(axis=1, keepdims=True)
+    own = np.einsum("mor,mor->mr", sums, np.broadcast_to(target, sums.shape))
+    np.exp(np.maximum(sums, -_EXP_LIMIT, out=sums), out=sums)
+    total = sums.sum(axis=1)
+    sums /= total[:, None]
+    sums -= target
+    return np.log(total) - own, sums
+
+
+LOSSES = {"squared_error": squared_error, "cross_entropy": cross_entropy}

@@ -1,0 +1,81 @@
+"""Choosing the weight decay by cross-validation within each design."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..engine.activations import Array
+from ..engine.batch import Batch, Plan, Trained
+from ..engine.objective import Objective
+from ..engine.trainer import Steps, Trainer
+from .design import Design
+from .study import Draw
+
+CANDIDATES = np.array([1e-4, 3e-3, 0.03, 0.1, 0.3, 1, 3, 10])
+_MOST_ROWS = 12_000
+_MOST_ITERATIONS = 100
+
+
+@dataclass(frozen=True)
+class DecayChoice:
+    decay: float
+    weights: Array | None = None  # a network already trained with it, which is a good start
+
+
+def choose_decay(
+    trainer: Trainer, plan: Plan, designs: list[Design], rang: float | None
+) -> Steps[list[DecayChoice]]:
+    plan = replace(
+        plan,
+        maxit=min(plan.maxit, _MOST_ITERATIONS),
+        reltol=max(plan.reltol, 1e-5),
+        keep_history=False,
+    )
+    trials = [_trial(plan, design, rang) for design in designs]
+    trained = yield from trainer.train("Choosing the decay", plan, [batch for batch, _ in trials])
+    return [_best(plan, *trial, result) for trial, result in zip(trials, trained, strict=True)]
+
+
+def most_networks() -> int:
+    return 5 * len(CANDIDATES)
+
+
+def _trial(plan: Plan, design: Design, rang: float | None) -> tuple[Batch, Array]:
+    """Every candidate on every inner fold, and the weights of the rows that each fold holds out."""
+    held = design.inner_folds(5 if len(design) <= 300 else 3)
+    if not len(held):
+        held = np.zeros((1, len(design)), bool)
+    # On a long table one holdout from a sample settles it, as the best decay hardly moves with n.
+    held = held[-1:] if len(design) > 3000 else held
+    rng = design.rng(Draw.INNER_STARTS)
+    some = np.sort(rng.permutation(len(design))[:_MOST_ROWS])
+    weights, held = design.weights[some], held[:, some]
+    # Within a fold all candidates share a start, so that they differ by decay and not by luck.
+    starts = plan.arch.random_weights(rng, len(held), rang)
+    batch = Batch(
+        design.table.take(some, axis=1),
+        design.target.take(some, axis=1),
+        np.repeat(starts, len(CANDIDATES), axis=0),
+        np.tile(CANDIDATES * design.usual_weight, len(held)),
+        weights * ~held,
+        np.repeat(np.arange(len(held)), len(CANDIDATES)),
+    )
+    return batch, weights * held
+
+
+def _best(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> DecayChoice:
+    losses = np.where(trained.usable, held_losses(plan, batch, held_weights, trained), np.inf)
+    losses = np.nan_to_num(losses, nan=np.inf, posinf=np.inf).reshape(-1, len(CANDIDATES))
+    totals = losses.sum(axis=0)
+    if not np.isfinite(totals).any():
+        totals = losses[0]
+    if not (np.isfinite(totals).any() and held_weights.any()):
+        return DecayChoice(float(batch.decay[len(CANDIDATES) // 2]))
+    best = int(totals.argmin())
+    return DecayChoice(float(batch.decay[best]), trained.weights[best])
+
+
+def held_losses(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> Array:
+    objective = Objective(plan, [replace(batch, watch_weights=held_weights)])
+    with np.errstate(all="ignore"):
+        return objective(trained.weights.astype(objective.dtype))[2]

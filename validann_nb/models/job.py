@@ -1,0 +1,102 @@
+"""A fit in progress, and the public face of a recipe."""
+
+import inspect
+from collections.abc import Callable
+from functools import update_wrapper
+from threading import RLock
+from time import perf_counter
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from ..checks import check_keywords
+from ..engine.trainer import Progress, Steps
+
+P = ParamSpec("P")
+R = TypeVar("R")
+_SECONDS_BEFORE_PROGRESS = 1.0
+
+
+class Job(Generic[R]):
+    """A fit that advances about 50 ms with each `step()`, and can be stopped between steps."""
+
+    def __init__(self, steps: Steps[R]) -> None:
+        self.progress = Progress(0.0, "Starting")
+        self.done = False
+        self._steps = steps
+        self._started = self._stopping = False
+        self._result: R | None = None
+        self._error: BaseException | None = None
+        self._lock = RLock()  # a widget's handlers can arrive on another thread
+
+    def stop(self) -> None:
+        """Ask the fit to wrap up with what it has finished. `result()` then returns promptly."""
+        self._stopping = True
+
+    def step(self) -> bool:
+        """Do one slice of work, and say whether there is more."""
+        with self._lock:
+            if not self.done:
+                try:
+                    self.progress = self._steps.send(self._stopping if self._started else None)
+                    self._started = True
+                except StopIteration as end:
+                    self._result, self.done = end.value, True
+                except BaseException as error:
+                    self._error, self.done = error, True
+                    raise
+            return not self.done
+
+    def result(self) -> R:
+        """Finish the fit, with a progress bar if that takes over a second."""
+        began, bar = perf_counter(), None
+        try:
+            while self.step():
+                if bar is None and perf_counter() - began > _SECONDS_BEFORE_PROGRESS:
+                    bar = _progress_bar(self.progress)
+                if bar is not None:
+                    bar.set_description_str(self.progress.stage, refresh=False)
+                    bar.update(max(0, 100 * self.progress.fraction - bar.n))
+        finally:
+            if bar is not None:
+                bar.close()
+        if self._error is not None:
+            raise self._error
+        return self._result  # type: ignore[return-value]
+
+
+def _progress_bar(progress: Progress) -> Any:
+    from tqdm.auto import tqdm
+
+    return tqdm(
+        desc=progress.stage,
+        initial=100 * progress.fraction,
+        total=100,
+        leave=False,
+        bar_format="{desc} {percentage:3.0f}%|{bar}| about {remaining} left",
+    )
+
+
+class Task(Generic[P, R]):
+    """Call it to wait for the result, or call `.start(...)` with the same arguments for a Job."""
+
+    def __init__(self, steps: Callable[P, Steps[R]]) -> None:
+        self.steps = steps
+        self.name = steps.__name__
+        update_wrapper(self, steps)
+        self.__signature__ = inspect.signature(steps).replace(
+            return_annotation=inspect.Signature.empty
+        )
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.start(*args, **kwargs).result()
+
+    def start(self, *args: P.args, **kwargs: P.kwargs) -> Job[R]:
+        return Job(self.steps(*args, **kwargs))
+
+    def __reduce__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<validann_nb.{self.name}>"
+
+    def check_keywords(self, keywords: Any) -> None:
+        check_keywords(self.name, keywords, self.__signature__.parameters)

@@ -1,0 +1,169 @@
+"""The confusion matrix and what follows from it, and the curves of a ranking."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..engine.activations import Array
+from .moments import mean
+from .predictions import Predictions
+
+
+def ratio(top: Array | float, bottom: Array | float) -> Array:
+    """NaN, without a warning, where the bottom is 0."""
+    return np.asarray(top) / np.where(np.asarray(bottom) == 0, np.nan, bottom)
+
+
+def auc(scores: Array, positive: Array, weights: Array) -> Array:
+    """The area under the ROC curve of each line of `scores`; ties count half."""
+    order = np.argsort(scores, axis=-1)
+    ordered = np.take_along_axis(scores, order, axis=-1)
+    hits, misses = weights * positive, weights * ~positive
+    through = np.cumsum(misses[order], axis=-1)
+    rises = ordered[..., 1:] != ordered[..., :-1]
+    below, up_to = np.zeros_like(through), through.copy()
+    below[..., 1:] = np.where(rises, through[..., :-1], 0)
+    up_to[..., :-1] = np.where(rises, through[..., :-1], np.inf)
+    beaten = np.maximum.accumulate(below, axis=-1)
+    beaten += np.minimum.accumulate(up_to[..., ::-1], axis=-1)[..., ::-1]
+    return ratio(np.vecdot(beaten, hits[order]) / 2, hits.sum() * misses.sum())
+
+
+class Cuts(NamedTuple):
+    """At each distinct score, from the highest down: what scores at least that much."""
+
+    thresholds: Array
+    true_positives: Array
+    false_positives: Array
+
+    def at(self, thresholds: Array) -> "Cuts":
+        passed = np.searchsorted(-self.thresholds, -thresholds, side="right")
+        counts = (np.append(0, line)[passed] for line in self[1:])
+        return Cuts(thresholds, *counts)
+
+
+def cuts(scores: Array, positive: Array, weights: Array) -> Cuts:
+    values, codes = np.unique(-scores, return_inverse=True)
+    hits, misses = (np.bincount(codes, weights * side).cumsum() for side in (positive, ~positive))
+    return Cuts(-values, hits, misses)
+
+
+def confusion_counts(pairs: Predictions) -> Array:
+    """Predicted classes in rows, observed in columns."""
+    classes = len(pairs.response.levels)
+    cells = (pairs.pred * classes + pairs.obs).astype(int)
+    counts = np.bincount(cells, pairs.weights, classes**2).reshape(classes, classes)
+    return counts.astype(int) if (counts % 1 == 0).all() else counts
+
+
+def agreement(counts: Array) -> tuple[Array, Array]:
+    """Accuracy and Cohen's kappa of (..., predicted, observed) counts."""
+    total = counts.sum(axis=(-2, -1))
+    accuracy = np.trace(counts, axis1=-2, axis2=-1) / total
+    chance = np.vecdot(counts.sum(axis=-1) / total[..., None], counts.sum(axis=-2)) / total
+    return accuracy, ratio(accuracy - chance, 1 - chance)
+
+
+def two_class_counts(hits: Array, false_alarms: Array, positives: float, negatives: float) -> Array:
+    """(..., predicted, observed) counts, with the positive class second."""
+    cells = [negatives - false_alarms, positives - hits, false_alarms, hits]
+    return np.stack(cells, axis=-1).reshape(*np.shape(hits), 2, 2)
+
+
+def rates(counts: Array) -> dict[str, Array]:
+    """Each class against the rest, as (..., classes)."""
+    hits = np.diagonal(counts, axis1=-2, axis2=-1)
+    called, observed = counts.sum(axis=-1), counts.sum(axis=-2)
+    total = observed.sum(axis=-1, keepdims=True)
+    rejections = total - called - observed + hits
+    recall, precision = ratio(hits, observed), ratio(hits, called)
+    specificity = ratio(rejections, total - observed)
+    return {
+        "Sensitivity": recall,
+        "Specificity": specificity,
+        "Pos Pred Value": precision,
+        "Neg Pred Value": ratio(rejections, total - called),
+        "Precision": precision,
+        "Recall": recall,
+        "F1": np.where(np.isnan(precision + recall), np.nan, ratio(2 * hits, called + observed)),
+        "Prevalence": observed / total,
+        "Detection Rate": hits / total,
+        "Detection Prevalence": called / total,
+        "Balanced Accuracy": (recall + specificity) / 2,
+    }
+
+
+def class_aucs(pairs: Predictions) -> Array:
+    if pairs.prob is None:
+        return np.full(len(pairs.response.levels), np.nan)
+    if pairs.response.is_binary:
+        positive = pairs.response.positive
+        return np.full(2, auc(pairs.prob[positive], pairs.obs == positive, pairs.weights))
+    return np.array([auc(p, pairs.obs == code, pairs.weights) for code, p in enumerate(pairs.prob)])
+
+
+def by_class(pairs: Predictions) -> pd.DataFrame:
+    columns = rates(confusion_counts(pairs)) | {"AUC": class_aucs(pairs)}
+    return pd.DataFrame(columns, pd.Index(pairs.response.levels, name="class"))
+
+
+def overall(pairs: Predictions) -> pd.Series:
+    counts = confusion_counts(pairs)
+    accuracy, kappa = agreement(counts)
+    total, right = counts.sum(), np.trace(counts)
+    wrong, majority = max(total - right, 0), counts.sum(axis=0).max() / total
+    return pd.Series(
+        {
+            "Accuracy": accuracy,
+            "Kappa": kappa,
+            "AccuracyLower": special.betaincinv(right, wrong + 1, 0.025) if right else 0,
+            "AccuracyUpper": special.betaincinv(right + 1, wrong, 0.975) if wrong else 1,
+            "AccuracyNull": majority,
+            "AccuracyPValue": special.betainc(right, wrong + 1, majority) if right else 1,
+            "McnemarPValue": _mcnemar(counts) if len(counts) == 2 else np.nan,
+        },
+        dtype=float,
+    )
+
+
+def _mcnemar(counts: Array) -> float:
+    difference = max(abs(counts[0, 1] - counts[1, 0]) - 1, 0)
+    return float(special.chdtrc(1, ratio(difference**2, counts[0, 1] + counts[1, 0])))
+
+
+def class_scores(pairs: Predictions) -> dict[str, float]:
+    """The few statistics that lead every view. AUC is the mean over the classes that occur."""
+    accuracy, kappa = agreement(confusion_counts(pairs))
+    areas = class_aucs(pairs)
+    areas = areas[~np.isnan(areas)]
+    return {
+        "Accuracy": float(accuracy),
+        "Kappa": float(kappa),
+        "AUC": areas.mean() if len(areas) else np.nan,
+        "LogLoss": np.nan if pairs.prob is None else mean(pairs.losses, pairs.weights),
+    }
+
+
+def rankings(pairs: Predictions, cumulative: bool = False) -> dict[str, tuple[Array, Array]]:
+    """By curve name, the scores and which rows are positive; curves need both kinds of row."""
+    assert pairs.prob is not None
+    response = pairs.response
+    if response.is_binary:
+        codes = [response.positive]
+    elif cumulative and response.kind == "ordinal":
+        at_least = np.cumsum(pairs.prob[::-1], axis=0)[::-1]
+        return _two_sided(
+            {
+                f"at least {level}": (at_least[code], pairs.obs >= code)
+                for code, level in enumerate(response.levels)
+            }
+        )
+    else:
+        codes = list(range(len(response.levels)))
+    return _two_sided({str(response.levels[c]): (pairs.prob[c], pairs.obs == c) for c in codes})
+
+
+def _two_sided(curves: dict[str, tuple[Array, Array]]) -> dict[str, tuple[Array, Array]]:
+    return {name: curve for name, curve in curves.items() if 0 < curve[1].sum() < len(curve[1])}

@@ -1,0 +1,73 @@
+"""Weighted means, spreads, quantiles and ranks. A weight of k counts as k copies."""
+
+import numpy as np
+import pandas as pd
+
+from ..engine.activations import Array
+
+
+def mean(values: Array, weights: Array) -> float:
+    return float(values @ weights / weights.sum())
+
+
+def degrees_of_freedom(total_weight: float) -> float:
+    # Weights may be fractions that sum to 1 or less.
+    return max(total_weight - 1, total_weight / 2)
+
+
+def centred(values: Array, weights: Array) -> Array:
+    """Exactly zero for a constant, which subtracting a rounded mean would not give."""
+    shifted = values - values[0]
+    shifted -= mean(shifted, weights)
+    return shifted
+
+
+def standard_deviation(values: Array, weights: Array) -> float:
+    squares = np.square(centred(values, weights)) @ weights
+    return float(np.sqrt(squares / degrees_of_freedom(weights.sum())))
+
+
+def correlation(first: Array, second: Array, weights: Array) -> float:
+    first, second = centred(first, weights), centred(second, weights)
+    scale = np.sqrt(np.square(first) @ weights) * np.sqrt(np.square(second) @ weights)
+    return float(np.clip((first * second) @ weights / scale, -1, 1)) if scale else np.nan
+
+
+def median(values: Array, weights: Array) -> float:
+    if weights.min() == weights.max():
+        return float(np.median(values))
+    order = np.argsort(values)
+    below = np.cumsum(weights[order])
+    middle = [np.searchsorted(below, below[-1] / 2, side) for side in ("left", "right")]  # type: ignore[call-overload]
+    return float(values[order[middle]].mean())
+
+
+def ranks(values: Array) -> Array:
+    """From 1, with ties sharing their mean rank."""
+    _, codes, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - (ties - 1) / 2)[codes]
+
+
+def rank_correlation(first: Array, second: Array) -> float:
+    return correlation(ranks(first), ranks(second), np.ones(len(first)))
+
+
+def summary_statistics(values: Array, weights: Array) -> pd.Series:
+    """Skewness and kurtosis use population moments; a normal distribution has kurtosis 3."""
+    deviations = centred(values, weights)
+    second = mean(np.square(deviations), weights)
+    variance = second * weights.sum() / degrees_of_freedom(weights.sum())
+    deviations /= np.sqrt(second) or np.nan
+    squares = np.square(deviations)
+    variance = variance if len(values) > 1 else np.nan
+    return pd.Series(
+        {
+            "mean": mean(values, weights),
+            "min": values.min(),
+            "max": values.max(),
+            "var": variance,
+            "sd": np.sqrt(variance),
+            "skewness": mean(np.multiply(squares, deviations, out=deviations), weights),
+            "kurtosis": mean(np.square(squares, out=squares), weights),
+        }
+    )

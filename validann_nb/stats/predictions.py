@@ -1,0 +1,67 @@
+"""Observations beside predictions, for some rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..data.response import Response
+from ..engine.activations import Array
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Complete pairs. For classes, `obs` and `pred` are codes and `prob` is (classes, rows)."""
+
+    response: Response
+    source: str  # "held-out", "training", "new" or "given"
+    obs: Array
+    pred: Array
+    prob: Array | None
+    weights: Array
+    index: pd.Index
+    steps: Array  # places in the sequence of rows, gaps included
+    time: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.obs)
+
+    @property
+    def rows(self) -> str:
+        """The rows, as a view names them."""
+        return f"{self.source} rows"
+
+    @cached_property
+    def residuals(self) -> Array:
+        return self.obs - self.pred
+
+    def take(self, rows: Array) -> "Predictions":
+        return replace(
+            self,
+            obs=self.obs[rows],
+            pred=self.pred[rows],
+            prob=None if self.prob is None else self.prob[:, rows],
+            weights=self.weights[rows],
+            index=self.index[rows],
+            steps=self.steps[rows],
+            time=None if self.time is None else self.time[rows],
+        )
+
+    def in_sequence(self) -> "Predictions":
+        ordered = (self.steps[1:] >= self.steps[:-1]).all()
+        return self if ordered else self.take(np.argsort(self.steps, kind="stable"))
+
+    @property
+    def losses(self) -> Array:
+        """Per row: the squared error, or minus the log of the chance given to the true class."""
+        if not self.response.is_classes:
+            return np.square(self.residuals)
+        if self.prob is None:
+            return (self.obs != self.pred).astype(float)
+        return log_loss(self.prob[self.obs.astype(int), np.arange(len(self))])
+
+
+def log_loss(chance: Array) -> Array:
+    # The floor keeps one confident mistake from making the mean infinite.
+    return -np.log(np.maximum(chance, 1e-15))
