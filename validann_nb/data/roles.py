@@ -19,7 +19,7 @@ PARTITION_NAME = re.compile(r"\.part\d*")
 _MOST_LEVELS = 200
 
 
-def _looks_like_id(column: pd.Series, name: str) -> bool:
+def looks_like_id(column: pd.Series, name: str) -> bool:
     if _ID_NAME.search(name):
         return not is_numeric(column) or bool((column.dropna() % 1 == 0).all())
     if is_numeric(column) and _COUNTER_NAME.fullmatch(name):
@@ -44,7 +44,7 @@ def reason_to_leave_out(column: pd.Series, name: str, keeps_gaps: bool = False) 
         return "it is mostly gaps"
     if _is_constant(column) and not (gaps and keeps_gaps):
         return "it is constant"
-    if _looks_like_id(column, name):
+    if looks_like_id(column, name):
         return "it looks like an id"
     if not holds_measurements(column, name):
         labels = pd.Series(column.dropna().unique(), dtype=object).astype(str)

@@ -63,18 +63,20 @@ def fingerprints(values: Array, y: Array) -> Array:
 
 
 def copies_among(rows: Rows, positions: Array) -> Array | None:
-    """Codes shared by rows that copy each other, or None if no rows do.
-
-    With only a few discrete values, separate cases agree by chance, and are not copies.
-    """
+    """Codes shared by rows that copy each other, or None if no rows do."""
     codes, distinct = pd.factorize(rows.fingerprints[positions])
     if len(distinct) == len(positions):
         return None
-    some = positions[np.unique(codes, return_index=True)[1][:2000]]
+    return None if agree_by_chance(rows, positions[np.unique(codes, return_index=True)[1]]) else codes
+
+
+def agree_by_chance(rows: Rows, distinct: Array) -> bool:
+    """With only a few discrete values, separate cases can be equal without being copies."""
+    some = distinct[:2000]
     variety = np.array([len(np.unique(line[some])) for line in (*rows.values, rows.y)])
     measured = variety.max() > max(4, min(20, len(some) / 2))
     roomy = np.log(variety).sum() >= np.log(10 * len(distinct)) or variety.max() >= 0.9 * len(some)
-    return codes if measured and roomy else None
+    return not (measured and roomy)
 
 
 @dataclass(frozen=True)

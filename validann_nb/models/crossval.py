@@ -68,8 +68,20 @@ class CrossValidation:
         return np.unique(self.tested, return_index=True)[1]
 
     @cached_property
-    def replicates(self) -> int:
-        return replicates_of(self.folds, self.tested.max() + 1)[-1] + 1
+    def replicates(self) -> list[int]:
+        """Each fold's replicate, from 0."""
+        return replicates_of(self.folds, self.tested.max() + 1)
+
+    @property
+    def first_replicate(self) -> list[tuple[Ensemble, Array]]:
+        """Each fold's ensemble, and the rows that it held out."""
+        folds = self.folds[: self.replicates.count(0)]
+        return [(stack, fold.test) for stack, fold in zip(self.ensembles, folds, strict=False)]
+
+    def mirrored(self) -> "CrossValidation":
+        ensembles = tuple(stack.mirrored() for stack in self.ensembles)
+        outputs = {name: 1 - values for name, values in self.outputs.items()}
+        return replace(self, ensembles=ensembles, outputs=outputs)
 
     def predictions(self, which: str, response: Response, rows: Rows) -> Predictions:
         thresholds: Any = 0.5

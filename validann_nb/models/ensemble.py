@@ -41,6 +41,13 @@ class Ensemble:
     def take(self, members: Array | slice) -> "Ensemble":
         return replace(self, weights=self.weights[members], shares=self.shares[members])
 
+    def mirrored(self) -> "Ensemble":
+        """A model of two classes, made to give the other one's probability."""
+        weights = self.weights.copy()
+        self.arch.layers(weights)[1][:] *= -1
+        # Rows exactly at the threshold must stay in the class that they were in.
+        return replace(self, weights=weights, threshold=float(np.nextafter(1 - self.threshold, 2)))
+
     def outputs(self, encoding: Encoding, values: Array, each: bool = False) -> Array:
         """(outputs, rows), or with `each` (members, outputs, rows)."""
 

@@ -246,7 +246,7 @@ class _Pairs:
         ]
         present = data.rows.y == data.response.positive
         tested, numbers = validation.tested, validation.fold_numbers
-        replicates = np.array(replicates_of(validation.folds, len(data.rows)))
+        replicates = np.array(validation.replicates)
         sets = scoring_sets(numbers, replicates[numbers], present[tested])
         skill = OutOfFold(np.hstack(outputs), present[tested], data.rows.weights[tested], sets)
         usable = np.all([fit.members["usable"] for fit in fits], axis=0)

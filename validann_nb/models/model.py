@@ -1,6 +1,6 @@
 """The one kind of model, whatever recipe made it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -253,6 +253,18 @@ class Model(Displayed):
             return None
         kept = self.rows.kept
         return Splitter(tuple(Fold(kept[f.train], kept[f.test]) for f in self.validation.folds))
+
+    def with_positive(self, code: int) -> "Model":
+        """The same model, seen with another of its two classes as the positive one."""
+        if code == self.response.positive:
+            return self
+        return replace(
+            self,
+            response=replace(self.response, positive=code),
+            ensemble=self.ensemble.mirrored(),
+            validation=self.validation and self.validation.mirrored(),
+            details={"decay": self.decay},  # thresholds and their tables are of the old one
+        )
 
     def equations(self) -> Text:
         """A single network as lines of arithmetic in your units."""

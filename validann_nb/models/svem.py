@@ -20,11 +20,8 @@ from .model import Model
 from .recipe import Recipe, new_model
 from .study import Draw, Options, new_study
 
-import os
 # Early stopping does the tuning. This much decay only keeps the steps before it smooth.
-_DECAY = float(os.environ.get("D", 0.01))
-_PATIENCE = int(os.environ.get("P", 10))
-_RANG = float(os.environ.get("R", 0)) or None
+_DECAY = 0.1
 # Runs are trained in rounds of about this size, which bounds memory and the work a stop loses.
 _ROUND_CELLS = 400_000
 
@@ -60,7 +57,7 @@ def svem(
     if real_number("exclude", exclude, 0, 1) == 1:
         raise ValueError("exclude=1 would drop every run. Use a share below 1, such as 0.5.")
     bootstrap = _Bootstrap(
-        Plan(arch, loss, maxit=100, reltol=1e-5, patience=_PATIENCE),
+        Plan(arch, loss, maxit=100, reltol=1e-5),
         whole_number("n_models", n_models, 1),
         exclude,
         whole_number("leave_out", leave_out),
@@ -105,7 +102,7 @@ class _Runs:
         frequency = np.tile(design.weights, (runs, 1))
         np.put_along_axis(frequency, self.left_out, 0, axis=1)
         uniform = self.uniform.uniform(1e-12, 1, frequency.shape)
-        starts = settings.plan.arch.random_weights(self.starts, runs * settings.tours, _RANG)
+        starts = settings.plan.arch.random_weights(self.starts, runs * settings.tours, None)
         return replace(
             design.batch(starts, _DECAY * design.usual_weight),
             row_weights=-np.log(uniform) * frequency,

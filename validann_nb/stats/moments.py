@@ -71,3 +71,11 @@ def summary_statistics(values: Array, weights: Array) -> pd.Series:
             "kurtosis": mean(np.square(squares, out=squares), weights),
         }
     )
+
+
+def explained_by_groups(lines: Array, codes: Array) -> float:
+    """The share of the variance of (lines, rows) that lies between the groups of rows."""
+    codes, deviations = codes.astype(int), lines - lines.mean(axis=1, keepdims=True)
+    sizes = np.maximum(np.bincount(codes), 1)
+    between = sum((np.square(np.bincount(codes, line)) / sizes).sum() for line in deviations)
+    return float(between / (np.square(deviations).sum() or 1))

@@ -64,3 +64,14 @@ def straightness(residuals: Array) -> float:
     deviations = np.sort(residuals) - residuals.mean()
     scale = np.linalg.norm(scores) * np.linalg.norm(deviations)
     return float(scores @ deviations / scale) if scale else 1.0
+
+
+def trend(pairs: Predictions) -> tuple[float, float]:
+    """The share of the residuals' variance that a cubic in the predictions explains, and its p."""
+    scaled = (pairs.pred - pairs.pred.mean()) / (pairs.pred.std() or 1)
+    powers = np.stack([scaled, scaled * scaled, scaled * scaled * scaled])
+    powers -= powers.mean(axis=1, keepdims=True)
+    errors = pairs.residuals - pairs.residuals.mean()
+    products = powers @ errors
+    share = products @ np.linalg.pinv(powers @ powers.T) @ products / (errors @ errors or 1)
+    return float(share), float(special.betaincc(1.5, (len(pairs) - 4) / 2, min(share, 1)))

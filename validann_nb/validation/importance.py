@@ -1,0 +1,114 @@
+"""How much each predictor matters. Scores are (members, predictors), or one line for the model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..data.encoding import Encoding
+from ..data.response import Response
+from ..engine.activations import Array
+from ..models.ensemble import Ensemble
+from ..stats.predictions import log_loss
+
+METHODS = {
+    "Permutation": "the rise in error when the predictor is shuffled",
+    "PaD": "partial derivatives: the typical slope of the prediction along the predictor",
+    "Profile": "how far the prediction moves over the predictor's range",
+    "Garson": "the predictor's share of the absolute weights",
+    "CW": "connection weights: input times output weights, with their sign",
+    "MCW": "modified connection weights, with the input weights squashed by tanh",
+}
+
+
+def as_shares(scores: Array) -> Array:
+    """Absolute values sum to 100 along each line, unless all are 0."""
+    totals = np.abs(scores).sum(axis=-1, keepdims=True)
+    return 100 * scores / np.where(totals > 0, totals, 1)
+
+
+def by_predictor(encoding: Encoding, scores: Array) -> Array:
+    """Sum over each predictor's inputs. A sign means nothing for a predictor with several."""
+    return np.stack(
+        [
+            scores[..., span.start] if span.stop == span.start + 1 else np.abs(scores[..., span]).sum(-1)
+            for span in encoding.spans
+        ],
+        axis=-1,
+    )
+
+
+def from_weights_alone(ensemble: Ensemble, spreads: Array) -> dict[str, Array]:
+    """Per member and input, with input weights counted per standard deviation of the input."""
+    arch = ensemble.arch
+    hidden_layer, output_layer = arch.layers(ensemble.weights)
+    if arch.outputs > 1:  # adding one number to every class's weight changes nothing
+        output_layer = output_layer - output_layer.mean(axis=1, keepdims=True)
+    _, from_hidden, direct = arch.parts(output_layer)
+    into = hidden_layer[..., 1:] * spreads
+    skipped = direct * spreads if arch.direct else np.zeros(1)
+    fractions = as_shares(np.abs(into)) / 100
+    scores = {
+        "Garson": np.abs(from_hidden) @ fractions + np.abs(skipped),
+        "CW": from_hidden @ into + skipped,
+    }
+    if arch.act_hid == "tanh" and arch.hidden:
+        scores["MCW"] = from_hidden @ np.tanh(into) + skipped
+    return {
+        method: score[:, 0] if arch.outputs == 1 else np.abs(score).sum(axis=1)
+        for method, score in scores.items()
+    }
+
+
+def from_derivatives(
+    ensemble: Ensemble, encoding: Encoding, values: Array, weights: Array, spreads: Array, each: bool
+) -> Array:
+    """PaD: the root mean square of the output's slope, per standard deviation of the input."""
+    arch, squares = ensemble.arch, 0.0
+    block = max(16, 4_000_000 // (arch.inputs * arch.outputs * (len(ensemble.weights) if each else 1)))
+    for first in range(0, len(weights), block):
+        slopes = ensemble.derivatives(encoding, values[:, first : first + block], each)
+        slopes *= spreads[:, None]
+        squares += np.square(slopes, out=slopes).sum(axis=-3) @ weights[first : first + block]
+    return np.sqrt(by_predictor(encoding, np.atleast_2d(squares / weights.sum())))
+
+
+def _summed_loss(response: Response, outputs: Array, y: Array, weights: Array) -> Array:
+    if not response.is_classes:
+        return np.square(outputs[..., 0, :] - y) @ weights
+    if response.is_binary:
+        chance = np.where(y == response.positive, outputs[..., 0, :], 1 - outputs[..., 0, :])
+    else:
+        chance = outputs[..., y.astype(int), np.arange(len(y))]
+    return log_loss(chance) @ weights
+
+
+def from_shuffling(
+    judged: Sequence[tuple[Ensemble, Array]],
+    encoding: Encoding,
+    response: Response,
+    rows: tuple[Array, Array, Array],
+    each: bool,
+) -> Array:
+    """The rise in mean loss. Each ensemble is judged on its own positions in (values, y, weights).
+
+    Values are shuffled across all rows, since a fold of a small table may hold only one or two.
+    """
+    values, y, weights = rows
+    tested = sum(len(positions) for _, positions in judged)
+    repeats = int(np.clip((1000 if each else 4000) // tested, 1, 20))
+    rng = np.random.default_rng(0)
+    donors = np.array([rng.permutation(len(y)) for _ in range(repeats)])
+    rises, total_weight = 0.0, 0.0
+    for ensemble, positions in judged:
+        repeated = np.tile(positions, repeats)
+        table, others = values.take(repeated, axis=1), donors[:, positions].ravel()
+        known = y[repeated], weights[repeated]
+        intact = _summed_loss(response, ensemble.outputs(encoding, table, each), *known)
+        losses = []
+        for line, source in zip(table, values, strict=True):
+            line[:] = source[others]
+            losses.append(_summed_loss(response, ensemble.outputs(encoding, table, each), *known))
+            line[:] = source[repeated]
+        rises += np.transpose(losses - intact)
+        total_weight += known[1].sum()
+    return np.atleast_2d(rises / total_weight)

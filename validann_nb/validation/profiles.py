@@ -1,0 +1,66 @@
+"""How the prediction changes along one predictor while the others are held still."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.encoding import Encoding, Predictor
+from ..engine.activations import Array
+from ..models.ensemble import Ensemble
+
+GRIDS = ("range", "percentile")
+CURVES = ("min", "25%", "50%", "75%", "max", "median")
+STEPS = 101
+
+
+@dataclass(frozen=True)
+class Profile:
+    predictor: Predictor
+    grid: Array  # numbers, or a category's codes
+    curves: Array  # (outputs, CURVES, grid)
+    peers: Array  # (members, outputs, grid): each member's median curve
+
+    @property
+    def labels(self) -> Array:
+        return np.array(self.predictor.level_names, object) if self.predictor.levels else self.grid
+
+
+def outline(encoding: Encoding, values: Array) -> Array:
+    """(predictors, 5): the minimum, quartiles and maximum, or a category's commonest level."""
+    lines = []
+    for predictor, line in zip(encoding.predictors, values, strict=True):
+        known = line[~np.isnan(line)]
+        if not len(known):
+            lines.append(np.zeros(5))
+        elif predictor.levels:
+            lines.append(np.full(5, np.bincount(known.astype(int)).argmax()))
+        else:
+            lines.append(np.quantile(known, np.linspace(0, 1, 5)))
+    return np.array(lines, dtype=float)
+
+
+def blurred(outlines: Array) -> Array:
+    """Rounded to about a twentieth of each range, so that no number is a row's own."""
+    widths = np.ptp(outlines, axis=1, keepdims=True)
+    step = 10 ** np.floor(np.log10(np.where(widths > 0, widths / 8, 1)))
+    return np.round(outlines / step) * step
+
+
+def grid_of(predictor: Predictor, five: Array, percentiles_of: Array | None) -> Array:
+    if predictor.levels:
+        return np.arange(float(len(predictor.level_names)))
+    if percentiles_of is None or np.isnan(percentiles_of).all():
+        return np.linspace(five[0], five[-1], STEPS)
+    return np.nanquantile(percentiles_of, np.linspace(0, 1, STEPS))
+
+
+def profile(
+    ensemble: Ensemble, encoding: Encoding, outlines: Array, number: int, grid: Array
+) -> Profile:
+    values = np.repeat(outlines, len(grid), axis=1)
+    values[number] = np.tile(grid, 5)
+    peers = ensemble.peers
+    each = peers.outputs(encoding, values, each=True).reshape(len(peers.shares), -1, 5, len(grid))
+    five = np.einsum("m,m...->...", peers.active.shares, each[peers.shares > 0])
+    curves = np.concatenate([five, np.sort(five, axis=1)[:, 2:3]], axis=1)
+    return Profile(encoding.predictors[number], grid, curves, np.sort(each, axis=2)[:, :, 2])

@@ -1,0 +1,174 @@
+"""Whether the data lets the scores mean what they seem to."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ...data.encoding import Predictor
+from ...data.roles import looks_like_id
+from ...data.rows import Rows, agree_by_chance, copies_among, fingerprints
+from ...engine.activations import Array
+from ...models.model import Model
+from ...stats.moments import correlation, explained_by_groups
+from ...words import count, listed, number, percent
+from ..evaluation import Evaluation
+from ..finding import PREDICTIVE, STRUCTURAL, Finding
+
+
+def rows_dropped(evaluation: Evaluation) -> Iterator[Finding]:
+    rows = evaluation.model and evaluation.model.rows
+    if rows and rows.dropped:
+        where = listed(f"'{name}' ({gaps:,})" for name, gaps in rows.gaps.items())
+        evidence = f"{rows.dropped:,} of {count(len(rows.index), 'row')} had gaps, in {where}."
+        advice = "missing='informative' keeps the rows whose gaps are in predictors."
+        yield _dropped(rows.dropped / len(rows.index), "the fit", evidence, advice)
+    if (given := evaluation.given) and given.dropped:
+        total = given.dropped + len(given.kept)
+        evidence = f"{given.dropped:,} of {count(total, 'row')} lack an observation or a prediction."
+        advice = "Check that those rows are not the hard ones."
+        yield _dropped(given.dropped / total, "the scores", evidence, advice)
+
+
+def _dropped(share: float, what: str, evidence: str, advice: str) -> Finding:
+    severity = "warning" if share > 0.1 else "info"
+    title = f"Rows with gaps were left out of {what}"
+    return Finding("rows_dropped", severity, PREDICTIVE, title, evidence, advice, "record")
+
+
+def _likeness(model: Model, rows: Rows, predictor: Predictor, values: Array) -> float:
+    """The share of variance that a predictor and the response have in common."""
+    known = ~np.isnan(values)
+    values, y = values[known], rows.y[known]
+    if len(y) < max(5, 3 * len(predictor.levels)):
+        return 0
+    if predictor.levels:
+        lines = y == np.unique(y)[:, None] if model.response.is_classes else y[None]
+        return explained_by_groups(lines, values)
+    if model.response.is_classes:
+        return explained_by_groups(values[None], y)
+    return correlation(values, y, np.ones(len(y))) ** 2
+
+
+def _numbers_the_rows(model: Model, rows: Rows, predictor: Predictor, values: Array) -> bool:
+    if predictor.levels:
+        return len(predictor.levels) == len(rows) >= 10
+    if len(rows) < 10 or (values[:100] % 1 != 0).any() or predictor.name == model.settings["time"]:
+        return False
+    column = pd.Series(values)
+    counts_up = len(model.predictors) > 1 and np.ptp(values) < len(rows.index)
+    return column.is_unique and (counts_up or looks_like_id(column, predictor.name))
+
+
+def leaking_predictors(evaluation: Evaluation) -> Iterator[Finding]:
+    model = evaluation.model
+    if model is None or (rows := model.rows) is None:
+        return
+    for predictor, values in zip(model.encoding.predictors, rows.values, strict=True):
+        likeness = _likeness(model, rows, predictor, values)
+        if likeness > 0.98:
+            yield Finding(
+                "leakage",
+                "problem" if likeness > 0.995 and len(model.predictors) > 1 else "warning",
+                PREDICTIVE,
+                f"'{predictor.name}' nearly copies the response",
+                f"It shares {percent(likeness)} of its variance with '{model.response.name}'.",
+                "If it is made from the response, or known only afterwards, leave it out.",
+                "importance",
+            )
+        elif _numbers_the_rows(model, rows, predictor, values):
+            yield Finding(
+                "leakage",
+                "warning",
+                STRUCTURAL,
+                f"'{predictor.name}' numbers the rows",
+                "Each row has its own value, so the model can learn how the table was sorted.",
+                "Leave it out, or pass it as time= if it is the order of the rows.",
+                "importance",
+            )
+
+
+def repeated_rows(evaluation: Evaluation) -> Iterator[Finding]:
+    model = evaluation.model
+    if model is None or (rows := model.rows) is None or model.validation is None:
+        return
+    copies = copies_among(rows, np.arange(len(rows)))
+    if copies is None:
+        return
+    repeats = len(rows) - int(copies.max()) - 1
+    folds = model.validation.folds
+    crossed = np.concatenate([np.isin(copies[f.test], copies[f.train]) for f in folds]).mean()
+    if crossed > 0.02:
+        yield Finding(
+            "leakage",
+            "problem" if crossed > 0.2 else "warning",
+            PREDICTIVE,
+            "Copies of a row fall in different folds",
+            f"{percent(crossed)} of held-out rows have an exact copy among the training rows, "
+            "which flatters the held-out scores.",
+            "Drop the copies, or give cv a number of folds, which keeps copies together.",
+            "scores",
+        )
+    elif repeats >= 0.05 * len(rows):
+        yield Finding(
+            "leakage",
+            "warning",
+            PREDICTIVE,
+            "Some rows are exact copies of others",
+            f"{repeats:,} of {count(len(rows), 'row')} repeat another. Copies were held out "
+            "together, so they do not flatter the scores, but each one counts again.",
+            "Drop them, unless they really are separate observations.",
+            "scores",
+        )
+
+
+def new_rows_are_old(evaluation: Evaluation) -> Iterator[Finding]:
+    model, new, given = evaluation.model, evaluation.new, evaluation.given
+    if model is None or (rows := model.rows) is None or new is None or given is None:
+        return
+    prints = fingerprints(new.values[:, given.kept], given.pairs.obs)
+    share = pd.Series(prints).isin(rows.fingerprints).mean()
+    if share > 0.05 and not agree_by_chance(rows, np.unique(rows.fingerprints, True)[1]):
+        yield Finding(
+            "leakage",
+            "problem" if share > 0.2 else "warning",
+            PREDICTIVE,
+            "These rows are not new to the model",
+            f"{percent(share)} of them are among the rows that it was fitted to.",
+            "Judge it on rows that it has never seen, or by its held-out scores.",
+            "scores",
+        )
+
+
+def extrapolation(evaluation: Evaluation) -> Iterator[Finding]:
+    model, new = evaluation.model, evaluation.new
+    if model is None or model.rows is None or new is None:
+        return
+    anywhere, outside = np.zeros(len(new.index), bool), {}
+    for name, known, values in zip(model.predictors, model.rows.values, new.values, strict=True):
+        low, high = np.fmin.reduce(known), np.fmax.reduce(known)
+        # Fresh rows from the same source stray a little beyond any sample's range.
+        margin = (0.1 + 3 / len(known)) * (high - low)
+        beyond = (values < low - margin) | (values > high + margin)
+        anywhere |= beyond
+        if beyond.any():
+            outside[name] = beyond.sum(), (low, high, np.fmin.reduce(values), np.fmax.reduce(values))
+    if not outside:
+        return
+    names = sorted(outside, key=lambda name: -outside[name][0])
+    low, high, new_low, new_high = map(number, outside[names[0]][1])
+    share = anywhere.mean()
+    yield Finding(
+        "extrapolation",
+        "problem" if share > 0.5 else "warning" if share > 0.05 else "info",
+        PREDICTIVE,
+        "New rows lie outside the data that it learned from",
+        f"{anywhere.sum():,} of {count(len(anywhere), 'row')} are well beyond the training range of "
+        f"{listed((f'{name!r} ({outside[name][0]:,})' for name in names), 4, 'or')}.",
+        "Do not trust predictions there. Check the units, or refit with rows like these.",
+        "ranges",
+        f"'{names[0]}' ran from {low} to {high} in training, but from {new_low} to {new_high} here.",
+    )
+
+
+RULES = (leaking_predictors, repeated_rows, new_rows_are_old, extrapolation, rows_dropped)

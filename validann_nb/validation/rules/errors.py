@@ -1,0 +1,216 @@
+"""Whether the errors look like noise."""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+
+import numpy as np
+from scipy import special
+
+from ...stats import residuals
+from ...stats.calibration import calibration
+from ...stats.classes import confusion_counts
+from ...stats.moments import mean, summary_statistics
+from ...stats.predictions import Predictions
+from ...words import count, listed, number, percent, quoted
+from ..evaluation import Evaluation
+from ..finding import REPLICATIVE, Finding
+
+FEWEST_ROWS = 15
+Rule = Callable[[Evaluation], Iterator[Finding]]
+
+
+def _on_residuals(fewest: int) -> Callable[[Callable[[Evaluation, Predictions], Iterator[Finding]]], Rule]:
+    def decorate(rule: Callable[[Evaluation, Predictions], Iterator[Finding]]) -> Rule:
+        @wraps(rule)
+        def applied(evaluation: Evaluation) -> Iterator[Finding]:
+            pairs = evaluation.pairs
+            if pairs is None or pairs.response.is_classes or len(pairs) < fewest:
+                return
+            # Errors this small are the optimiser's rounding, whose pattern matters to nobody.
+            if np.abs(pairs.residuals).mean() > 0.01 * pairs.obs.std():
+                yield from rule(evaluation, pairs)
+
+        return applied
+
+    return decorate
+
+
+def bias_in_words(pairs: Predictions) -> str:
+    error = mean(pairs.residuals, pairs.weights)
+    side = "low" if error > 0 else "high"
+    if pairs.obs.min() >= 0 and pairs.obs.any():
+        share = abs(error) / mean(pairs.obs, pairs.weights)
+        if share < 0.0005:
+            return "On average, predictions are neither too high nor too low."
+        return f"On average, predictions are {percent(share)} too {side}."
+    return f"On average, predictions are too {side} by {number(abs(error))}."
+
+
+@_on_residuals(3)
+def biased(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+    error, spread = mean(pairs.residuals, pairs.weights), pairs.residuals.std(ddof=1)
+    large = abs(error) > 0.25 * spread or (pairs.obs.min() >= 0 and abs(error) > 0.1 * pairs.obs.mean())
+    if large and abs(error) * np.sqrt(len(pairs)) > 3 * spread:
+        yield Finding(
+            "biased",
+            "warning",
+            REPLICATIVE,
+            f"Predictions are too {'low' if error > 0 else 'high'}",
+            f"{bias_in_words(pairs)} The mean error (observed minus predicted) is {number(error)}.",
+            "Look for a shift in units or conditions between these rows and the model's own.",
+            "residual_histogram",
+        )
+    elif len(pairs) >= 2 * FEWEST_ROWS:
+        share, p_value = residuals.trend(pairs)
+        if share > 0.2 and p_value < 0.001:
+            yield Finding(
+                "biased",
+                "warning",
+                REPLICATIVE,
+                "Predictions are too high in one range and too low in another",
+                f"A curve through residuals and predictions explains {percent(share)} of the error.",
+                "Try more hidden units or less decay, or transform the response.",
+                "residual_predicted",
+            )
+
+
+@_on_residuals(FEWEST_ROWS)
+def autocorrelated(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+    if pairs.time is None:
+        return
+    correlations = residuals.autocorrelation(pairs)
+    # Lag 1 is the usual suspect; picking the worst of the others needs stronger evidence.
+    needed = np.maximum(0.2, np.where(np.arange(len(correlations)), 4, 2.8) / np.sqrt(len(pairs)))
+    lag = int((np.abs(correlations) / needed).argmax())
+    if abs(correlations[lag]) > needed[lag]:
+        yield Finding(
+            "autocorrelated",
+            "warning",
+            REPLICATIVE,
+            "Errors follow a pattern in time",
+            f"Errors {count(lag + 1, 'step')} apart have a correlation of "
+            f"{correlations[lag]:.2f}, so the past holds something that the model misses.",
+            "Add earlier values of the response or the predictors as predictors.",
+            "acf",
+        )
+
+
+@_on_residuals(2 * FEWEST_ROWS)
+def heteroscedastic(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+    along, structure = {"the predictions": pairs.pred}, evaluation.structure
+    if structure is not None:
+        for position in structure.ranking[:5]:
+            predictor = structure.model.encoding.predictors[position]
+            values = evaluation.predictor_of_pairs(position)
+            if values is not None and not predictor.levels and not predictor.gap_input:
+                along[f"'{predictor.name}'"] = values
+    for number_tried, (name, values) in enumerate(along.items()):
+        sizes, p_value = residuals.spread_by_third(pairs.residuals, values)
+        if sizes.max() > 1.8 * sizes.min() and p_value < (0.0005 if number_tried else 0.005):
+            times = f"{number(sizes.max() / sizes.min(), 2)} times" if sizes.min() else "far"
+            yield Finding(
+                "heteroscedastic",
+                "warning",
+                REPLICATIVE,
+                "Errors are larger in some ranges than in others",
+                f"They are {times} as large in one third of {name} as in another, so one "
+                "interval width is too narrow there and too wide elsewhere.",
+                "If errors grow with the response, model its logarithm or square root.",
+                "residual_predicted",
+            )
+            return
+
+
+@_on_residuals(FEWEST_ROWS)
+def non_normal(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+    crookedness = 1 - residuals.straightness(pairs.residuals)
+    # Normal samples exceed the second bound about once in two hundred.
+    if crookedness > max(0.015, 1.1 / len(pairs) ** 0.84):
+        shape = summary_statistics(pairs.residuals, pairs.weights)
+        yield Finding(
+            "non_normal",
+            "warning" if crookedness > 0.05 else "info",
+            REPLICATIVE,
+            "Errors are not bell-shaped",
+            f"Their skewness is {shape['skewness']:.2f} and their kurtosis "
+            f"{shape['kurtosis']:.1f}; normal errors have 0 and 3.",
+            "RMSE then hangs on a few rows: read MAE beside it, or transform the response.",
+            "residual_qq",
+        )
+
+
+@_on_residuals(FEWEST_ROWS)
+def outliers(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+    distances = residuals.robust_distances(pairs.residuals)
+    limit = 5 + 30 / len(pairs)
+    far = np.flatnonzero((distances > limit) & (np.abs(pairs.residuals) > 0.5 * pairs.obs.std()))
+    if len(far):
+        worst = far[np.argsort(-distances[far])[:5]]
+        share = pairs.losses[far].sum() / pairs.losses.sum()
+        yield Finding(
+            "outliers",
+            "warning" if share > 0.2 else "info",
+            REPLICATIVE,
+            "Some rows are missed by far",
+            f"In {count(len(far), 'row')} the error is over {int(limit)} times the usual size, "
+            f"which makes up {percent(share)} of all squared error.",
+            "Check them for recording errors; drop a row only if it is wrong.",
+            "residual_predicted",
+            f"The worst: {'row' if len(worst) == 1 else 'rows'} {listed(pairs.index[worst])}.",
+        )
+
+
+def class_never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
+    pairs = evaluation.pairs
+    if pairs is None or not pairs.response.is_classes:
+        return
+    counts = confusion_counts(pairs)
+    ignored = np.flatnonzero((counts.sum(axis=1) == 0) & (counts.sum(axis=0) > 0))
+    if len(ignored):
+        lower = "Try another threshold, or g" if pairs.response.is_binary else "G"
+        yield Finding(
+            "class_never_predicted",
+            "warning",
+            REPLICATIVE,
+            "A class is never predicted" if len(ignored) == 1 else "Some classes are never predicted",
+            f"No row is predicted as {quoted((pairs.response.levels[n] for n in ignored), last='or')}, "
+            f"which is right for {count(counts[:, ignored].sum(), 'row')}. Accuracy can hide this.",
+            f"{lower}ive such rows more weight, or collect more of them.",
+            "confusion",
+        )
+
+
+def gives_probabilities(evaluation: Evaluation) -> bool:
+    """ESM's suitability is a mean of many weak models, and is not meant to be calibrated."""
+    pairs, model = evaluation.pairs, evaluation.model
+    return pairs is not None and pairs.prob is not None and not (model and model.method == "esm")
+
+
+def miscalibrated(evaluation: Evaluation) -> Iterator[Finding]:
+    pairs = evaluation.pairs
+    if pairs is None or not gives_probabilities(evaluation) or len(pairs) < 2 * FEWEST_ROWS:
+        return
+    said, happened, rows = calibration(pairs)
+    gap = float(np.abs(said - happened) @ rows / rows.sum())
+    surprise = np.square(said - happened) @ (rows / np.maximum(said * (1 - said), 0.02))
+    if gap > 0.1 and special.chdtrc(len(rows), surprise * len(pairs) / rows.sum()) < 0.001:
+        yield Finding(
+            "miscalibrated",
+            "warning",
+            REPLICATIVE,
+            "Its probabilities do not match what happens",
+            f"They are off by {100 * gap:.0f} percentage points on average.",
+            "Use them only to rank rows. If they are too sure, more decay helps.",
+            "calibration",
+        )
+
+
+RULES = (
+    biased,
+    autocorrelated,
+    heteroscedastic,
+    non_normal,
+    outliers,
+    class_never_predicted,
+    miscalibrated,
+)

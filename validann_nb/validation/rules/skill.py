@@ -1,0 +1,170 @@
+"""Whether the model predicts better than something simpler."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...models.comparison import paired_difference
+from ...models.model import Model
+from ...stats.moments import mean
+from ...stats.predictions import Predictions
+from ...stats.scores import error_name, scores_of
+from ...words import count, number
+from ..evaluation import Evaluation
+from ..finding import PREDICTIVE, Finding
+
+_ERROR_WORDS = {"RMSE": "RMSE", "LogLoss": "log loss"}
+
+
+def _errors(model: Model) -> tuple[str, dict[str, float]]:
+    name = error_name(model.cross_validated["held_out"])
+    return _ERROR_WORDS[name], dict(model.scores[name])
+
+
+def _mean_loss(pairs: Predictions) -> float:
+    return np.float64(mean(pairs.losses, pairs.weights))
+
+
+def not_validated(evaluation: Evaluation) -> Iterator[Finding]:
+    if evaluation.pairs and evaluation.pairs.source == "training":
+        assert evaluation.model is not None
+        why = "The fit was stopped" if evaluation.model.stopped else "Cross-validation was off"
+        yield Finding(
+            "not_validated",
+            "warning",
+            PREDICTIVE,
+            "The model has not been tested",
+            f"{why}, so there are no held-out scores. Training scores flatter any model.",
+            "Fit it to the end with cross-validation, or judge it on new rows.",
+            "scores",
+        )
+
+
+def _no_skill(evidence: str, classes: bool) -> Finding:
+    return Finding(
+        "no_skill",
+        "problem",
+        PREDICTIVE,
+        "It does no better than a constant guess",
+        evidence,
+        "Do not use its predictions. Look for better predictors, or more rows.",
+        "confusion" if classes else "observed_predicted",
+    )
+
+
+def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
+    model = evaluation.model
+    if model is None or model.validation is None or evaluation.given is not None:
+        return
+    words, errors = _errors(model)
+    own, linear, constant = errors["held_out"], errors["linear"], errors["constant"]
+    if _lacks_skill(model, own / constant):
+        guess = "the class frequencies" if model.response.is_classes else "the mean"
+        evidence = f"Held-out {words} is {number(own)}, and {number(constant)} for {guess} alone"
+        if model.method == "esm":
+            evidence = f"Held-out AUC is {number(model.scores.loc['held_out', 'AUC'])}; chance is 0.5"
+        unsure = ", a difference that could be chance" if own < constant else ""
+        yield _no_skill(f"{evidence}{unsure}.", model.response.is_classes)
+        return
+    gap = paired_difference(model, model, "linear")
+    slight = max(0.05 * linear, 0.01 * constant)
+    if model.size and (linear - own < slight or (gap.upper > 0 and linear - own < 2 * slight)):
+        worse = gap.lower > 0 and own - linear > 0.05 * constant and model.method != "esm"
+        kind = "logistic" if model.response.is_classes else "linear"
+        yield Finding(
+            "linear_is_enough",
+            "warning" if worse else "info",
+            PREDICTIVE,
+            f"A {kind} regression does {'better' if worse else 'about as well'}",
+            f"Held-out {words} is {number(own)} for this model and {number(linear)} for that.",
+            "Prefer the simpler model, which is easier to explain: size=0 fits it.",
+            "scores",
+        )
+
+
+def _lacks_skill(model: Model, relative_error: float) -> bool:
+    if model.method == "esm":  # suitability ranks sites; it is not meant as a probability
+        assert model.tested is not None
+        return model.scores.loc["held_out", "AUC"] < 0.5 + max(0.05, _auc_noise(model.tested))
+    uncertain = paired_difference(model, model, "constant").upper > 0
+    return relative_error > 0.985 or (uncertain and relative_error > 0.9)
+
+
+def _auc_noise(pairs: Predictions) -> float:
+    """The AUC, above one half, that one ranking in twenty reaches by luck."""
+    sizes = np.bincount(pairs.obs.astype(int))
+    return float(1.645 * np.sqrt((len(pairs) + 1) / (12 * sizes[sizes > 0].min() * sizes.max())))
+
+
+def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
+    if evaluation.given is None:
+        return
+    pairs, model = evaluation.given.pairs, evaluation.model
+    scores = scores_of(pairs)
+    if pairs.response.is_classes:
+        ranks = scores["AUC"] > 0.5 + max(0.05, _auc_noise(pairs))
+        if scores["Kappa"] < max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs)))) and not ranks:
+            yield _no_skill(f"Kappa is {number(scores['Kappa'])}, where 0 is chance.", True)
+    elif scores["CE"] < 0.03:
+        evidence = f"The efficiency (CE) is {number(scores['CE'])}, where the mean alone gets 0."
+        yield _no_skill(evidence, False)
+    if model is None or model.validation is None:
+        return
+    held_out, constant = (_mean_loss(model.cross_validated[k]) for k in ("held_out", "constant"))
+    here = _mean_loss(pairs)
+    if here > 2 * held_out and here - held_out > 0.15 * constant:
+        words, errors = _errors(model)
+        yield Finding(
+            "worse_on_new_rows",
+            "problem" if here > 2 * constant else "warning",
+            PREDICTIVE,
+            "It does worse on these rows than it did in cross-validation",
+            f"Its {words} is {number(scores[error_name(pairs)])} here, and was "
+            f"{number(errors['held_out'])} on its own held-out rows.",
+            "Check that the columns mean the same in both tables, or refit with rows like these.",
+            "scores",
+        )
+
+
+def overfit(evaluation: Evaluation) -> Iterator[Finding]:
+    model = evaluation.model
+    if model is None or model.validation is None or model.training is None:
+        return
+    training = _mean_loss(model.training)
+    held_out, constant = (_mean_loss(model.cross_validated[k]) for k in ("held_out", "constant"))
+    # The share of the response's variation that the model only seems to explain.
+    gap, times = (held_out - training) / constant, held_out / training
+    if model.ensemble.is_single:
+        found = (gap > 0.2 and times > 1.6) or (gap > 0.08 and times > 6)
+    else:  # an ensemble's members fit their few rows closely by design
+        found = gap > 0.5 and times > 2
+    if found:
+        words, errors = _errors(model)
+        fix = "fewer predictors" if not model.ensemble.is_single else "decay='auto', a smaller size"
+        yield Finding(
+            "overfit",
+            "warning",
+            PREDICTIVE,
+            "It fits its training rows much better than others",
+            f"Its {words} is {number(errors['training'])} on the {count(len(model.training), 'row')} "
+            f"that it learned from, but {number(errors['held_out'])} on held-out rows.",
+            f"Quote only the held-out score. To narrow the gap try {fix} or more rows.",
+            "scores",
+        )
+
+
+def few_rows(evaluation: Evaluation) -> Iterator[Finding]:
+    pairs = evaluation.pairs
+    if pairs and pairs.source != "training" and len(pairs) < 30:
+        yield Finding(
+            "few_rows",
+            "info",
+            PREDICTIVE,
+            "The scores are rough",
+            f"They rest on {count(len(pairs), 'row')}; another sample could give quite different ones.",
+            "Read small differences as ties.",
+            "scores",
+        )
+
+
+RULES = (not_validated, against_baselines, on_given_rows, overfit, few_rows)

@@ -1,0 +1,239 @@
+"""What a model has learned: importance, profiles and sensitivities, each computed on first use."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..engine.activations import Array
+from ..models.ensemble import Ensemble
+from ..models.model import Model
+from ..stats.classes import ratio
+from ..stats.moments import standard_deviation
+from . import importance
+from .profiles import CURVES, STEPS, Profile, blurred, grid_of, outline, profile
+
+# The spread over members costs as many times more as there are members, so it uses a sample.
+_ROWS_FOR_SPREAD = 1000
+
+
+def spread_of(members: Array) -> Array:
+    """Low and high over the first axis: the extremes of a few, or the middle 80% of many."""
+    return np.quantile(members, [0.1, 0.9] if len(members) > 10 else [0, 1], axis=0)
+
+
+def evenly(rows: int, most: int) -> Array:
+    return np.linspace(0, rows - 1, min(rows, most)).astype(int)
+
+
+@dataclass(frozen=True)
+class Structure:
+    model: Model
+    values: Array | None = None  # (predictors, rows); without them only the weights can speak
+    index: pd.Index | None = None
+    y: Array | None = None
+    weights: Array | None = None
+    source: str = "training"  # or "new"
+    grid: str = "range"
+    knows_activations: bool = True
+    blur: bool = False
+
+    @property
+    def has_rows(self) -> bool:
+        return self.values is not None and self.knows_activations
+
+    @property
+    def peers(self) -> Ensemble:
+        return self.model.ensemble.peers
+
+    @property
+    def shuffled_rows(self) -> str:
+        held_out = self.source == "training" and self.model.validation is not None
+        return "held-out" if held_out else self.source
+
+    @cached_property
+    def complete(self) -> Array:
+        """Positions of the rows that the model can predict."""
+        assert self.values is not None
+        if self.model.ensemble.fill is not None or self.source == "training":
+            return np.arange(self.values.shape[1])
+        positions = np.flatnonzero(~np.isnan(self.values).any(axis=0))
+        if not len(positions):
+            raise ValueError("Every row has a gap in some predictor, so none can be predicted.")
+        return positions
+
+    @cached_property
+    def rows(self) -> tuple[Array, Array]:
+        """The values and weights of those rows."""
+        assert self.values is not None
+        whole = len(self.complete) == self.values.shape[1]
+        weights = np.ones(len(self.complete)) if self.weights is None else self.weights
+        return self.values if whole else self.values[:, self.complete], weights
+
+    @cached_property
+    def spreads(self) -> Array:
+        """Each input's standard deviation, or 1 where the inputs are not known."""
+        encoding = self.model.encoding
+        if self.values is None:
+            return np.ones(len(encoding.indicators))
+        (values, weights), spreads = self.rows, []
+        for predictor, column in zip(encoding.predictors, values, strict=True):
+            for line in predictor.expand(column):
+                known = ~np.isnan(line)
+                spreads.append(standard_deviation(line[known], weights[known]) if known.any() else 0)
+        return np.array(spreads)
+
+    @cached_property
+    def outlines(self) -> Array:
+        outlines = outline(self.model.encoding, self.rows[0])
+        return blurred(outlines) if self.blur else outlines
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        model, profiles = self.model, []
+        for number, predictor in enumerate(model.encoding.predictors):
+            own = self.rows[0][number] if self.grid == "percentile" and not self.blur else None
+            grid = grid_of(predictor, self.outlines[number], own)
+            profiles.append(profile(model.ensemble, model.encoding, self.outlines, number, grid))
+        return profiles
+
+    def _shuffled(self, each: bool) -> Array | None:
+        """None where there are no observations to measure an error against."""
+        model = self.model
+        if self.y is None or not self.has_rows:
+            return None
+        (values, weights), y = self.rows, self.y[self.complete]
+        known = np.flatnonzero(y < (len(model.levels) or np.inf))
+        judged = [(model.ensemble, known)]
+        if self.shuffled_rows == "held-out":
+            judged = model.validation.first_replicate  # type: ignore[union-attr]
+        if each:
+            share = _ROWS_FOR_SPREAD / sum(len(positions) for _, positions in judged)
+            # ESM's folds keep different pairs, so its members are matched by pair.
+            stacks = [stack if model.method == "esm" else stack.peers for stack, _ in judged]
+            same = np.flatnonzero(model.ensemble.shares) if model.method == "esm" else None
+            fewest = slice(min(len(stack.weights) for stack in stacks))
+            judged = [
+                (stack.take(fewest if same is None else same), at[evenly(len(at), int(share * len(at)) + 1)])
+                for stack, (_, at) in zip(stacks, judged, strict=True)
+            ]
+        rows = (values, y, weights)
+        return importance.from_shuffling(judged, model.encoding, model.response, rows, each)
+
+    @cached_property
+    def loss_rises(self) -> Array | None:
+        rises = self._shuffled(each=False)
+        return None if rises is None else rises[0]
+
+    @cached_property
+    def peer_permutation(self) -> Array | None:
+        """(members, predictors) shares."""
+        rises = self._shuffled(each=True)
+        return None if rises is None else importance.as_shares(np.maximum(rises, 0))
+
+    def _shares(self, each: bool) -> dict[str, Array]:
+        """By method, a line for the model or one for each of its peers."""
+        encoding, stack = self.model.encoding, self.peers if each else self.model.ensemble.active
+        scores = {
+            method: importance.by_predictor(encoding, score if each else stack.shares[None] @ score)
+            for method, score in importance.from_weights_alone(stack, self.spreads).items()
+            if method != "MCW" or self.knows_activations
+        }
+        if self.has_rows:
+            curves = [p.peers if each else p.curves[None, :, -1] for p in self.profiles]
+            scores["Profile"] = np.transpose([np.ptp(c, axis=-1).sum(axis=-1) for c in curves])
+            values, weights = self.rows
+            if each:
+                some = evenly(len(weights), _ROWS_FOR_SPREAD // 4)
+                values, weights = values[:, some], weights[some]
+            rows = (values, weights, self.spreads)
+            scores["PaD"] = importance.from_derivatives(stack, encoding, *rows, each)
+        if self.loss_rises is not None:
+            own = np.maximum(self.loss_rises, 0)[None]
+            scores["Permutation"] = self.peer_permutation if each else own  # type: ignore[assignment]
+        return {method: importance.as_shares(score) for method, score in scores.items()}
+
+    @cached_property
+    def ri(self) -> pd.DataFrame:
+        with np.errstate(over="ignore", invalid="ignore"):
+            shares = self._shares(each=False)
+        lines = [line[0] for line in shares.values()]
+        return pd.DataFrame(lines, pd.Index(shares, name="method"), self.model.predictors)
+
+    @cached_property
+    def ri_spread(self) -> pd.DataFrame:
+        with np.errstate(over="ignore", invalid="ignore"):
+            shares = self._shares(each=True)
+            lines = np.concatenate([spread_of(members) for members in shares.values()])
+        index = pd.MultiIndex.from_product([shares, ["low", "high"]], names=["method", "bound"])
+        return pd.DataFrame(lines, index, self.model.predictors)
+
+    @cached_property
+    def leading(self) -> tuple[str, Array]:
+        """The most reliable method that applies, and its shares."""
+        if self.loss_rises is not None:
+            return "Permutation", importance.as_shares(np.maximum(self.loss_rises, 0))
+        method = next(method for method in importance.METHODS if method in self.ri.index)
+        return method, self.ri.loc[method].to_numpy()
+
+    @property
+    def ranking(self) -> Array:
+        return np.argsort(-np.abs(self.leading[1]), kind="stable")
+
+    def _columns(self, *levels: list[str], names: list[str]) -> pd.Index:
+        """With more than two classes, the class leads the columns."""
+        if self.model.response.outputs > 1:
+            levels, names = (self.model.levels, *levels), ["class", *names]  # type: ignore[assignment]
+        if len(levels) == 1:
+            return pd.Index(levels[0])
+        return pd.MultiIndex.from_product(levels, names=names)
+
+    @cached_property
+    def y_hat(self) -> pd.DataFrame:
+        """A category's levels are spread over the 101 steps, to keep the table's shape."""
+        blocks = [p.curves[..., np.arange(STEPS) * len(p.grid) // STEPS] for p in self.profiles]
+        columns = self._columns(self.model.predictors, list(CURVES), names=["predictor", "curve"])
+        return pd.DataFrame(np.stack(blocks, axis=1).reshape(-1, STEPS).T, columns=columns)
+
+    @cached_property
+    def profile_table(self) -> pd.DataFrame:
+        tables = []
+        for one in self.profiles:
+            low, high = spread_of(one.peers)
+            for output, name in enumerate(self.model.response.output_names):
+                *held, median = one.curves[output]
+                columns = {"predictor": one.predictor.name, "value": one.labels, "output": name}
+                columns |= {"prediction": median, "low": low[output], "high": high[output]}
+                tables.append(pd.DataFrame(columns | dict(zip(CURVES, held, strict=False))))
+        return pd.concat(tables, ignore_index=True)
+
+    def sensitivities(self, values: Array, relative: bool, each: bool = False) -> Array:
+        """(outputs, predictors, rows), or a first axis of members; NaN for a category."""
+        encoding, stack = self.model.encoding, self.peers if each else self.model.ensemble
+        slopes = stack.derivatives(encoding, values, each)
+        if encoding.indicators.any():
+            slopes = slopes[..., [span.start for span in encoding.spans], :]
+        slopes[..., [bool(predictor.levels) for predictor in encoding.predictors], :] = np.nan
+        if relative:
+            slopes *= values
+            slopes *= ratio(1, stack.outputs(encoding, values, each))[..., None, :]
+        return slopes
+
+    def sensitivity_table(self, relative: bool) -> pd.DataFrame:
+        assert self.values is not None
+        slopes = self.sensitivities(self.values, relative).reshape(-1, self.values.shape[1])
+        columns = self._columns(self.model.predictors, names=["predictor"])
+        return pd.DataFrame(slopes.T, self.index, columns, copy=False)
+
+    @cached_property
+    def sensitivity_spread(self) -> pd.DataFrame:
+        values = self.rows[0][:, evenly(len(self.complete), _ROWS_FOR_SPREAD // 4)]
+        means = self.sensitivities(values, relative=False, each=True).mean(axis=-1)
+        own = self.sensitivities(values, relative=False).mean(axis=-1)
+        lines = np.reshape([own, *spread_of(means)], (3, -1))
+        columns = self._columns(self.model.predictors, names=["predictor"])
+        return pd.DataFrame(lines, ["mean", "low", "high"], columns)
+
+    def without_row_values(self) -> "Structure":
+        return replace(self, blur=True)

@@ -1,0 +1,152 @@
+"""Predictive, replicative and structural validation."""
+
+import warnings
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ..checks import one_of, spell_checked
+from ..data.table import as_column, as_table, line_up, own_index
+from ..models.foreign import finite_vector, from_weights
+from ..models.model import Model
+from ..stats.classes import overall
+from ..stats.metrics import all_metrics
+from ..stats.moments import summary_statistics
+from ..stats.predictions import Predictions
+from ..words import count
+from .evaluation import Evaluation, checked_model, evaluate, evaluate_on
+from .given import Given, given_series, new_rows, predicted_rows
+from .profiles import GRIDS
+from .result import Result
+
+
+class Validation(Result):
+    """`metrics`, `residuals` and the three summaries are of the rows that you gave, or else of the
+    training rows. For a classifier the metrics are those of `assess`, and there are no residuals.
+    """
+
+    @property
+    def _own(self) -> Predictions | None:
+        given, model = self.evaluation.given, self.model
+        return given.pairs if given else model and model.training
+
+    @property
+    def _numeric(self) -> Predictions | None:
+        return None if self.evaluation.is_classes else self._own
+
+    def _metrics_of(self, pairs: Predictions | None) -> pd.Series | None:
+        if pairs is None:
+            return None
+        if pairs.response.is_classes:
+            return overall(pairs)
+        if pairs is self.evaluation.pairs:
+            return self.evaluation.metrics.values
+        return all_metrics(pairs, self.evaluation.n_weights).values
+
+    @cached_property
+    def metrics(self) -> pd.Series | None:
+        return self._metrics_of(self._own)
+
+    @cached_property
+    def held_out_metrics(self) -> pd.Series | None:
+        return self._metrics_of(self.model and self.model.tested)
+
+    @property
+    def residuals(self) -> pd.Series | None:
+        """Observed minus predicted."""
+        pairs = self._numeric
+        return pairs and pd.Series(pairs.residuals, pairs.index, name="residual")
+
+    @property
+    def obs_stats(self) -> pd.Series | None:
+        return self._numeric and summary_statistics(self._numeric.obs, self._numeric.weights)
+
+    @property
+    def sim_stats(self) -> pd.Series | None:
+        return self._numeric and summary_statistics(self._numeric.pred, self._numeric.weights)
+
+    @property
+    def resid_stats(self) -> pd.Series | None:
+        return self._numeric and summary_statistics(self._numeric.residuals, self._numeric.weights)
+
+
+@spell_checked
+def validann(
+    model: Model | None = None,
+    *,
+    obs: Any = None,
+    sim: Any = None,
+    x: Any = None,
+    newdata: Any = None,
+    wts: Any = None,
+    nodes: Any = None,
+    na_rm: bool = True,
+    grid: str = "range",
+    time: Any = None,
+) -> Validation:
+    """Validate a model, a set of weights, or any observed and simulated values.
+
+    newdata: new rows with the predictors and the response, or with the response given as `obs`.
+    obs, sim, x: observed values, predictions and predictors. Given `obs` and `x`, the model
+        predicts `sim`.
+    wts, nodes: without a model, weights in validann's order and (inputs, hidden, outputs).
+    na_rm: leave out rows with gaps; if False, they are an error.
+    grid: profiles take equal steps over the "range", or steps of one "percentile".
+    time: the rows' times, or True if they are in time order. Dates are noticed by themselves.
+    """
+    one_of("grid", grid, GRIDS)
+    if model is None:
+        if newdata is not None:
+            raise ValueError("newdata needs a model to predict it. Pass one, or give obs and sim.")
+        evaluation = _without_model(obs, sim, x, wts, nodes, time)
+    elif wts is not None or nodes is not None:
+        raise ValueError("A model has its own weights. Pass either a model, or wts and nodes.")
+    elif newdata is not None:
+        if x is not None or sim is not None:
+            raise ValueError("newdata takes the place of x and sim. Pass one or the other.")
+        evaluation = evaluate_on(checked_model(model), newdata, obs, time, grid)
+    else:
+        evaluation = _with_model(checked_model(model), obs, sim, x, time, grid)
+    if not na_rm and evaluation.given and evaluation.given.dropped:
+        raise ValueError(
+            f"There are gaps in {count(evaluation.given.dropped, 'row')}, and na_rm is False. "
+            "Fill them, or pass na_rm=True to leave those rows out."
+        )
+    return Validation(evaluation)
+
+
+def _with_model(model: Model, obs: Any, sim: Any, x: Any, time: Any, grid: str) -> Evaluation:
+    if obs is not None and sim is None and x is not None:
+        return evaluate(model, *predicted_rows(model, x, "x", obs, time), grid)
+    given: Given | None = None
+    if obs is not None and sim is not None:
+        if model.response.is_classes:
+            raise ValueError("For a classifier pass newdata, or obs and x; or use assess.")
+        given = given_series(obs, sim, time, model.response)
+        if x is not None:
+            by_label = own_index(obs) is not None and own_index(x) is not None
+            table = model.encoding.select(x, "x")
+            x = line_up(table, "x", "obs", as_column(obs, "obs").index, by_label)
+    elif obs is not None or sim is not None:
+        if model.rows is None:
+            raise ValueError("Give obs with sim, or obs with x for the model to predict.")
+        message = "Only one of obs and sim was given, so the training rows are used instead."
+        warnings.warn(message, stacklevel=4)
+    return evaluate(model, None if x is None else new_rows(model, x, "x"), given, grid)
+
+
+def _without_model(obs: Any, sim: Any, x: Any, wts: Any, nodes: Any, time: Any) -> Evaluation:
+    if (obs is None) != (sim is None) or (obs is None and (wts is None or nodes is None)):
+        raise ValueError("Give a model, or both obs and sim, or both wts and nodes.")
+    if nodes is not None and wts is None:
+        raise ValueError("nodes describes the network of wts, which was not given.")
+    given = None if obs is None else given_series(obs, sim, time)
+    n_weights = None if wts is None else len(finite_vector(wts, "wts"))
+    if nodes is None:
+        return Evaluation(given=given, n_weights=n_weights)
+    network = from_weights(wts, nodes, predictors=None if x is None else list(as_table(x, "x")))
+    structure = evaluate(network, None if x is None else new_rows(network, x, "x")).structure
+    assert structure is not None
+    return Evaluation(None, given, None, replace(structure, knows_activations=False), n_weights)
