@@ -48,7 +48,9 @@ def show(rows):
     names = list(rows[0])
     lines = [names, ["---"] * len(names), *([row[name] for name in names] for row in rows)]
     for line in lines:
-        print("| " + " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in line) + " |")
+        print(
+            "| " + " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in line) + " |"
+        )
     print(flush=True)
 
 

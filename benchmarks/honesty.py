@@ -55,7 +55,9 @@ def esm_on_noise(seed, partitioned):
         model = vn.esm_net(sites, "y", partition=".part" if partitioned else None, seed=seed)
     except ValueError:  # no pair beat chance, so there is no model
         return {}
-    ours, theirs = (t.loc["max_sens_spec"] for t in (model.performance, model.published_performance))
+    ours, theirs = (
+        t.loc["max_sens_spec"] for t in (model.performance, model.published_performance)
+    )
     return {
         "AUC": ours["AUC_mean"],
         "pooled AUC": model.scores.loc["held_out", "AUC"],

@@ -67,7 +67,9 @@ def copies_among(rows: Rows, positions: Array) -> Array | None:
     codes, distinct = pd.factorize(rows.fingerprints[positions])
     if len(distinct) == len(positions):
         return None
-    return None if agree_by_chance(rows, positions[np.unique(codes, return_index=True)[1]]) else codes
+    return (
+        None if agree_by_chance(rows, positions[np.unique(codes, return_index=True)[1]]) else codes
+    )
 
 
 def agree_by_chance(rows: Rows, distinct: Array) -> bool:

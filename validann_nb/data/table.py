@@ -124,7 +124,10 @@ def as_numbers(column: pd.Series, name: str) -> Array:
     if not is_numeric(column):
         column = _text_as_numbers(column.astype(object), name)
     numbers: Array = column.to_numpy(dtype=float, na_value=np.nan)
-    if max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)) > LARGEST_NUMBER:
+    if (
+        max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0))
+        > LARGEST_NUMBER
+    ):
         row = np.argmax(np.abs(numbers) > LARGEST_NUMBER)
         found = "is infinite" if np.isinf(numbers[row]) else f"is too large ({numbers[row]:g})"
         raise ValueError(

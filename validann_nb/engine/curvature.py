@@ -22,7 +22,9 @@ class DenseCurvature:
     def forget(self, members: Array) -> None:
         self.inverse[members] = self.scale[members, None, None] * self.identity
 
-    def direction(self, move: Array, change: Array, rho: Array, gradient: Array, old: Array) -> Array:
+    def direction(
+        self, move: Array, change: Array, rho: Array, gradient: Array, old: Array
+    ) -> Array:
         """Learn from a move and its change in gradient; rho is 1 / their product, or 0 to skip."""
         scaled_gradient = (self.inverse @ gradient[:, :, None])[:, :, 0]
         # The old direction was -H times the old gradient, which saves a product for H @ change.
@@ -57,7 +59,9 @@ class LimitedCurvature:
         self.rhos[:, members] = 0
         self.scale[members] = self.first_scale[members]
 
-    def direction(self, move: Array, change: Array, rho: Array, gradient: Array, old: Array) -> Array:
+    def direction(
+        self, move: Array, change: Array, rho: Array, gradient: Array, old: Array
+    ) -> Array:
         learning = np.flatnonzero(rho)
         for memory, newest in ((self.moves, move), (self.changes, change), (self.rhos, rho)):
             memory[1:, learning] = memory[:-1, learning]

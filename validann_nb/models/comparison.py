@@ -83,6 +83,12 @@ class Comparison(Displayed):
         return pd.DataFrame(lines, columns=["first", "second", "difference", "lower", "upper"])
 
 
+def named_models(result: Model | Comparison) -> list[tuple[str, Model]]:
+    if isinstance(result, Model):
+        return [("", result)]
+    return list(zip(result.names, result.models, strict=True))
+
+
 def paired_difference(first: Model, second: Model, against: str = "held_out") -> Difference:
     assert first.rows is not None and first.validation is not None
     units = units_among(first.rows, np.arange(len(first.rows)), first.rows.time is not None)
@@ -288,7 +294,9 @@ def _fit_or_explain(recipe: Recipe[...], args: tuple[Any, ...], settings: dict[s
 def _fit_on(
     executor: Executor, recipe: Recipe[...], calls: Calls, results: dict[str, Any]
 ) -> Steps[None]:
-    futures = {name: executor.submit(_fit_or_explain, recipe, *call) for name, call in calls.items()}
+    futures = {
+        name: executor.submit(_fit_or_explain, recipe, *call) for name, call in calls.items()
+    }
     watching = watch_futures(list(futures.values()))
     try:
         for _ in watching:

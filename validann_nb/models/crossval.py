@@ -146,7 +146,9 @@ def _baselines(trainer: Trainer, designs: list[Design]) -> Steps[list[tuple[Ense
     loss, act_out = loss_and_output(response)
     arch = Architecture(len(study.data.encoding.indicators), 0, response.outputs, act_out=act_out)
     designs = [
-        d if d.act_out == act_out else Design(study, d.number, study.folds[d.number - 1].train, act_out)
+        d
+        if d.act_out == act_out
+        else Design(study, d.number, study.folds[d.number - 1].train, act_out)
         for d in designs
     ]
     # A trace of decay keeps separable classes and collinear inputs from running away.

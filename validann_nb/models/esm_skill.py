@@ -56,7 +56,9 @@ class OutOfFold:
     def published_statistics(self, shares: Array, sens: float) -> Array:
         """flexsdm's way: each set is scored at the thresholds that suit it best."""
         scores = self._suitability(shares)
-        best = [choose_thresholds(scores[s], self.present[s], self.weights[s], sens) for s in self.sets]
+        best = [
+            choose_thresholds(scores[s], self.present[s], self.weights[s], sens) for s in self.sets
+        ]
         thresholds = np.empty((len(best[0]), len(scores)))
         for rows, chosen in zip(self.sets, best, strict=True):
             thresholds[:, rows] = chosen[:, None]

@@ -158,5 +158,7 @@ def _affine(scaler: Any) -> tuple[Array, Array]:
     if kind == "MinMaxScaler":
         return scaler.scale_, scaler.min_
     scale = np.ones(scaler.n_features_in_) if scaler.scale_ is None else scaler.scale_
-    centre = scaler.mean_ if getattr(scaler, "with_mean", False) else getattr(scaler, "center_", None)
+    centre = (
+        scaler.mean_ if getattr(scaler, "with_mean", False) else getattr(scaler, "center_", None)
+    )
     return 1 / scale, -(0 if centre is None else centre) / scale

@@ -18,10 +18,10 @@ from ..engine.activations import Array
 from ..stats.intervals import conformal_margin
 from ..stats.predictions import Predictions
 from ..stats.scores import score_table
+from ..version import versions
 from .crossval import CrossValidation, predictions_for
 from .ensemble import Ensemble, weight_order
 from .equations import equations, weight_names
-
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ class Model(Displayed):
     history: Array = field(default_factory=lambda: np.empty(0))
     details: dict[str, Any] = field(default_factory=dict)
     stopped: bool = False
+    versions: dict[str, str] = field(default_factory=versions)
     data_code: str = ""  # Python that loads the data, where that is known
     # Why columns were not used. It is neither saved nor reported, as it names them.
     left_out: dict[str, str] = field(default_factory=dict)

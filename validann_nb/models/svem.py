@@ -132,7 +132,9 @@ class _Runs:
         """For classes the error is 1 minus the probability of the true class."""
         design = self.design
         with np.errstate(all="ignore"):
-            outputs = forward(self.settings.plan.arch, weights.astype(design.dtype), design.table)[1]
+            outputs = forward(self.settings.plan.arch, weights.astype(design.dtype), design.table)[
+                1
+            ]
         if len(design.target) > 1:
             return np.square(1 - np.vecdot(outputs, design.target, axis=-2), dtype=float)
         return np.square(outputs[:, 0] - design.target, dtype=float) * design.unit**2

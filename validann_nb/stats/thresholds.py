@@ -54,7 +54,11 @@ def choose_thresholds(scores: Array, present: Array, weights: Array, sens: float
 
 
 def threshold_statistics(
-    scores: Array, present: Array, weights: Array, thresholds: Array, background: Array | None = None
+    scores: Array,
+    present: Array,
+    weights: Array,
+    thresholds: Array,
+    background: Array | None = None,
 ) -> Array:
     """(thresholds, STATISTICS). `thresholds` is (thresholds, 1), or has a value for each row."""
     called = scores >= thresholds
@@ -105,7 +109,9 @@ def _boyce(presences: tuple[Array, Array], others: tuple[Array, Array]) -> float
 def _scores(values: Any, argument: str) -> Array:
     scores = as_numbers(as_column(values, argument), argument)
     if not len(scores) or np.isnan(scores).any():
-        problem = "has gaps. Drop them first" if len(scores) else "is empty. Give at least one score"
+        problem = (
+            "has gaps. Drop them first" if len(scores) else "is empty. Give at least one score"
+        )
         raise ValueError(f"{argument} {problem}.")
     return scores
 

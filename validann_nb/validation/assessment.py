@@ -95,7 +95,9 @@ class Assessment(Result):
             "CCR": self.overall["Accuracy"],
             "Kappa": self.overall["Kappa"],
         }
-        return pd.Series({key: fact for key, fact in facts.items() if fact is not None}, dtype=object)
+        return pd.Series(
+            {key: fact for key, fact in facts.items() if fact is not None}, dtype=object
+        )
 
 
 @spell_checked

@@ -85,7 +85,9 @@ def evaluate(
             y[given.kept] = given.pairs.obs
         structure = Structure(model, new.values, new.index, y, source="new", grid=grid)
     elif (rows := model.rows) is not None:
-        structure = Structure(model, rows.values, rows.index[rows.kept], rows.y, rows.weights, grid=grid)
+        structure = Structure(
+            model, rows.values, rows.index[rows.kept], rows.y, rows.weights, grid=grid
+        )
     else:
         structure = Structure(model)
     n_weights = model.ensemble.arch.n_weights if model.ensemble.is_single else None

@@ -70,7 +70,10 @@ def _predictive(evaluation: Evaluation, doubted: bool) -> tuple[bool, str]:
     if np.isnan(scores["CE"]):
         return False, f"{typical}. The observations do not vary, so there is no skill to measure."
     explained = percent(min(scores["CE"], 0.9999)) if 0 < scores["CE"] < 1 else "none"
-    return True, f"{typical}, and it explains {'all' if scores['CE'] == 1 else explained} of their variance."
+    return (
+        True,
+        f"{typical}, and it explains {'all' if scores['CE'] == 1 else explained} of their variance.",
+    )
 
 
 def _replicative(evaluation: Evaluation, doubted: bool) -> tuple[bool, str]:
@@ -96,7 +99,11 @@ def _structural(evaluation: Evaluation, doubted: bool) -> tuple[bool, str]:
     if any(finding.code == "no_skill" for finding in evaluation.findings):
         return False, "A model without skill says nothing about its predictors."
     shares = np.abs(structure.leading[1])
-    top = [structure.model.predictors[n] for n in structure.ranking[:3] if shares[n] >= shares.max() / 5]
+    top = [
+        structure.model.predictors[n]
+        for n in structure.ranking[:3]
+        if shares[n] >= shares.max() / 5
+    ]
     leans = f"It leans most on {listed(top)}."
     if not structure.has_rows:
         return False, f"{leans} That is by its weights alone, which can mislead."

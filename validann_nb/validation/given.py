@@ -132,7 +132,10 @@ def _probabilities(obs: Any, prob: Any, response: Response) -> Array:
     if isinstance(prob, pd.DataFrame) and not _is_numbered(prob, levels):
         by_class = np.zeros((len(levels), len(table)))
         by_class[codes_of(labels, levels, "prob").astype(int)] = lines
-        complete, lines = not unseen_labels(as_column(obs, "obs"), [*map(plain_label, labels)]), by_class
+        complete, lines = (
+            not unseen_labels(as_column(obs, "obs"), [*map(plain_label, labels)]),
+            by_class,
+        )
     else:
         complete = len(lines) == len(levels)
     if not complete:

@@ -30,7 +30,9 @@ def by_predictor(encoding: Encoding, scores: Array) -> Array:
     """Sum over each predictor's inputs. A sign means nothing for a predictor with several."""
     return np.stack(
         [
-            scores[..., span.start] if span.stop == span.start + 1 else np.abs(scores[..., span]).sum(-1)
+            scores[..., span.start]
+            if span.stop == span.start + 1
+            else np.abs(scores[..., span]).sum(-1)
             for span in encoding.spans
         ],
         axis=-1,
@@ -60,11 +62,18 @@ def from_weights_alone(ensemble: Ensemble, spreads: Array) -> dict[str, Array]:
 
 
 def from_derivatives(
-    ensemble: Ensemble, encoding: Encoding, values: Array, weights: Array, spreads: Array, each: bool
+    ensemble: Ensemble,
+    encoding: Encoding,
+    values: Array,
+    weights: Array,
+    spreads: Array,
+    each: bool,
 ) -> Array:
     """PaD: the root mean square of the output's slope, per standard deviation of the input."""
     arch, squares = ensemble.arch, 0.0
-    block = max(16, 4_000_000 // (arch.inputs * arch.outputs * (len(ensemble.weights) if each else 1)))
+    block = max(
+        16, 4_000_000 // (arch.inputs * arch.outputs * (len(ensemble.weights) if each else 1))
+    )
     for first in range(0, len(weights), block):
         slopes = ensemble.derivatives(encoding, values[:, first : first + block], each)
         slopes *= spreads[:, None]

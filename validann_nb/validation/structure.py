@@ -81,7 +81,9 @@ class Structure:
         for predictor, column in zip(encoding.predictors, values, strict=True):
             for line in predictor.expand(column):
                 known = ~np.isnan(line)
-                spreads.append(standard_deviation(line[known], weights[known]) if known.any() else 0)
+                spreads.append(
+                    standard_deviation(line[known], weights[known]) if known.any() else 0
+                )
         return np.array(spreads)
 
     @cached_property
@@ -115,7 +117,10 @@ class Structure:
             same = np.flatnonzero(model.ensemble.shares) if model.method == "esm" else None
             fewest = slice(min(len(stack.weights) for stack in stacks))
             judged = [
-                (stack.take(fewest if same is None else same), at[evenly(len(at), int(share * len(at)) + 1)])
+                (
+                    stack.take(fewest if same is None else same),
+                    at[evenly(len(at), int(share * len(at)) + 1)],
+                )
                 for stack, (_, at) in zip(stacks, judged, strict=True)
             ]
         rows = (values, y, weights)

@@ -25,7 +25,9 @@ def rows_dropped(evaluation: Evaluation) -> Iterator[Finding]:
         yield _dropped(rows.dropped / len(rows.index), "the fit", evidence, advice)
     if (given := evaluation.given) and given.dropped:
         total = given.dropped + len(given.kept)
-        evidence = f"{given.dropped:,} of {count(total, 'row')} lack an observation or a prediction."
+        evidence = (
+            f"{given.dropped:,} of {count(total, 'row')} lack an observation or a prediction."
+        )
         advice = "Check that those rows are not the hard ones."
         yield _dropped(given.dropped / total, "the scores", evidence, advice)
 
@@ -152,7 +154,10 @@ def extrapolation(evaluation: Evaluation) -> Iterator[Finding]:
         beyond = (values < low - margin) | (values > high + margin)
         anywhere |= beyond
         if beyond.any():
-            outside[name] = beyond.sum(), (low, high, np.fmin.reduce(values), np.fmax.reduce(values))
+            outside[name] = (
+                beyond.sum(),
+                (low, high, np.fmin.reduce(values), np.fmax.reduce(values)),
+            )
     if not outside:
         return
     names = sorted(outside, key=lambda name: -outside[name][0])

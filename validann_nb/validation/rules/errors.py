@@ -19,7 +19,9 @@ FEWEST_ROWS = 15
 Rule = Callable[[Evaluation], Iterator[Finding]]
 
 
-def _on_residuals(fewest: int) -> Callable[[Callable[[Evaluation, Predictions], Iterator[Finding]]], Rule]:
+def _on_residuals(
+    fewest: int,
+) -> Callable[[Callable[[Evaluation, Predictions], Iterator[Finding]]], Rule]:
     def decorate(rule: Callable[[Evaluation, Predictions], Iterator[Finding]]) -> Rule:
         @wraps(rule)
         def applied(evaluation: Evaluation) -> Iterator[Finding]:
@@ -49,7 +51,9 @@ def bias_in_words(pairs: Predictions) -> str:
 @_on_residuals(3)
 def biased(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
     error, spread = mean(pairs.residuals, pairs.weights), pairs.residuals.std(ddof=1)
-    large = abs(error) > 0.25 * spread or (pairs.obs.min() >= 0 and abs(error) > 0.1 * pairs.obs.mean())
+    large = abs(error) > 0.25 * spread or (
+        pairs.obs.min() >= 0 and abs(error) > 0.1 * pairs.obs.mean()
+    )
     if large and abs(error) * np.sqrt(len(pairs)) > 3 * spread:
         yield Finding(
             "biased",
@@ -172,7 +176,9 @@ def class_never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
             "class_never_predicted",
             "warning",
             REPLICATIVE,
-            "A class is never predicted" if len(ignored) == 1 else "Some classes are never predicted",
+            "A class is never predicted"
+            if len(ignored) == 1
+            else "Some classes are never predicted",
             f"No row is predicted as {quoted((pairs.response.levels[n] for n in ignored), last='or')}, "
             f"which is right for {count(counts[:, ignored].sum(), 'row')}. Accuracy can hide this.",
             f"{lower}ive such rows more weight, or collect more of them.",

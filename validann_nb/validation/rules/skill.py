@@ -62,7 +62,9 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
         guess = "the class frequencies" if model.response.is_classes else "the mean"
         evidence = f"Held-out {words} is {number(own)}, and {number(constant)} for {guess} alone"
         if model.method == "esm":
-            evidence = f"Held-out AUC is {number(model.scores.loc['held_out', 'AUC'])}; chance is 0.5"
+            evidence = (
+                f"Held-out AUC is {number(model.scores.loc['held_out', 'AUC'])}; chance is 0.5"
+            )
         unsure = ", a difference that could be chance" if own < constant else ""
         yield _no_skill(f"{evidence}{unsure}.", model.response.is_classes)
         return

@@ -69,7 +69,9 @@ def _twins(structure: Structure) -> tuple[str, str, float] | None:
     values = structure.rows[0][:, evenly(len(structure.complete), 5000)]
     numeric = np.array([not p.levels and not p.gap_input for p in predictors])
     scores = values - values.mean(axis=1, keepdims=True)
-    scores = np.nan_to_num(scores / np.linalg.norm(scores, axis=1, keepdims=True)) * numeric[:, None]
+    scores = (
+        np.nan_to_num(scores / np.linalg.norm(scores, axis=1, keepdims=True)) * numeric[:, None]
+    )
     for position in structure.ranking[:10]:
         correlations = np.abs(scores @ scores[position])
         correlations[position] = 0
@@ -102,7 +104,9 @@ def unstable_importance(evaluation: Evaluation) -> Iterator[Finding]:
     else:
         return
     title = "Which predictors matter is not settled"
-    yield Finding("unstable_importance", "warning", STRUCTURAL, title, evidence, advice, "importance")
+    yield Finding(
+        "unstable_importance", "warning", STRUCTURAL, title, evidence, advice, "importance"
+    )
 
 
 RULES = (not_converged, members_lost, unstable_importance)

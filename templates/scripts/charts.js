@@ -1,0 +1,67 @@
+// Drawing the charts that Python specified, at the width that the page gives them.
+
+const INK = "currentColor"; // so that charts follow the theme, and print, without a redraw
+const FONT = 'system-ui, -apple-system, "Segoe UI", "Liberation Sans", sans-serif';
+const LABELS = { labelColor: INK, titleColor: INK, labelFontSize: 11, titleFontSize: 12 };
+const CHART_CONFIG = {
+  background: null,
+  font: FONT,
+  aria: false, // the chart's container describes it; thousands of labelled points would not help
+  view: { stroke: null },
+  axis: { ...LABELS, titleFontWeight: 500, domainColor: "#8c8c8c", tickColor: "#8c8c8c" },
+  axisQuantitative: { gridColor: INK, gridOpacity: 0.09, labelOverlap: true, labelSeparation: 6 },
+  axisTemporal: { gridColor: INK, gridOpacity: 0.09 },
+  axisDiscrete: { gridColor: INK, gridOpacity: 0.09, labelPadding: 6, domain: false },
+  legend: { ...LABELS, titleFontWeight: 500, titleLimit: 0, symbolLimit: 0, symbolOpacity: 1 },
+  header: { labelColor: INK, labelFontSize: 12, labelFontWeight: 600 },
+  text: { color: INK },
+};
+
+function rowsOf(columns) {
+  const names = Object.keys(columns);
+  return columns[names[0]].map((_, row) =>
+    Object.fromEntries(names.map((name) => [name, columns[name][row]])),
+  );
+}
+
+function tablesNamedIn(spec) {
+  const own = spec.data?.name ? [spec.data.name] : [];
+  const parts = [...(spec.layer ?? []), ...(spec.spec ? [spec.spec] : [])];
+  return [...own, ...parts.flatMap(tablesNamedIn)];
+}
+
+function fitted(spec, width, tables) {
+  if (spec.facet) {
+    const panels = new Set(tables[spec.data.name].panel).size;
+    const columns = Math.min(panels, Math.max(1, Math.floor((width - 60) / 190)));
+    const each = Math.min(320, (width - 70) / columns - 26);
+    return { ...spec, columns, spec: { ...spec.spec, width: each } };
+  }
+  const aspect = spec.usermeta?.aspect;
+  if (aspect) {
+    const across = Math.min(width - 90, 460 / aspect);
+    return { ...spec, width: across, height: across * aspect };
+  }
+  return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
+}
+
+async function drawChart(container, spec, tables) {
+  const { vega, compile, expressionInterpreter, Tooltip } = chartLibrary;
+  const datasets = Object.fromEntries(
+    tablesNamedIn(spec).map((name) => [name, rowsOf(tables[name])]),
+  );
+  const sized = { ...fitted(spec, container.clientWidth, tables), datasets };
+  const compiled = compile(sized, { config: CHART_CONFIG }).spec;
+  // Expressions are interpreted, as the page's security policy forbids making code from text.
+  const view = new vega.View(vega.parse(compiled, null, { ast: true }), {
+    expr: expressionInterpreter,
+    renderer: "svg",
+    container,
+    hover: true,
+    tooltip: new Tooltip().call,
+  });
+  await view.runAsync();
+  container.removeAttribute("aria-roledescription");
+  container.setAttribute("role", "img");
+  return view;
+}

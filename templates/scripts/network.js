@@ -1,0 +1,48 @@
+// The forward pass, for the profiler. A test holds it to Python's predictions.
+
+const ACTIVATIONS = {
+  tanh: Math.tanh,
+  sigmoid: (sum) => 1 / (1 + Math.exp(-sum)),
+  linear: (sum) => sum,
+  exp: Math.exp,
+  relu: (sum) => Math.max(sum, 0),
+};
+
+// A value is a number or a category's code, and NaN for a gap.
+function inputsOf(predictors, values, fill) {
+  const inputs = predictors.flatMap(({ levels, gapInput }, position) => {
+    const value = values[position];
+    if (levels.length) return levels.map((_, code) => Number(code === value));
+    return gapInput ? [value, Number(Number.isNaN(value))] : [value];
+  });
+  return fill ? inputs.map((value, line) => (Number.isNaN(value) ? fill[line] : value)) : inputs;
+}
+
+function weightedSum(weights, values) {
+  let sum = weights[0];
+  for (let line = 1; line < weights.length; line++) sum += weights[line] * values[line - 1];
+  return sum;
+}
+
+function softmax(sums) {
+  const highest = Math.max(...sums);
+  const powers = sums.map((sum) => Math.exp(sum - highest));
+  const total = powers.reduce((a, b) => a + b);
+  return powers.map((power) => power / total);
+}
+
+function predictOutputs({ network, predictors }, values) {
+  const inputs = inputsOf(predictors, values, network.fill);
+  const totals = network.outputLayers[0].map(() => 0);
+  network.shares.forEach((share, member) => {
+    const hidden = network.hiddenLayers[member].map((weights) =>
+      ACTIVATIONS[network.actHid](weightedSum(weights, inputs)),
+    );
+    const feeding = hidden.concat(inputs); // weights reach the inputs only with a skip layer
+    const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
+    const outputs =
+      network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
+    outputs.forEach((output, unit) => (totals[unit] += share * output));
+  });
+  return totals.map((total) => network.offset + network.scale * total);
+}

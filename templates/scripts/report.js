@@ -1,0 +1,7 @@
+// The entry point of the standalone report.
+
+mountPage(document.body, JSON.parse(document.getElementById("scene").textContent));
+
+const unfold = (details) => (details.open = true);
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach(unfold));
+addEventListener("hashchange", () => document.querySelectorAll("details:target").forEach(unfold));

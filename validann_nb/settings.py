@@ -1,0 +1,281 @@
+"""Settings as people type them. The Lab's controls and the command line's options both come from here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from .data.response import KINDS
+from .data.rows import MISSING
+from .engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
+from .models.comparison import parse_decays, parse_sizes, sweep
+from .models.ensemble import ORDERS
+from .models.job import Job
+from .models.methods import METHODS
+from .stats.thresholds import THRESHOLDS
+
+ROW_ORDER, NO_ORDER = "rows", "none"
+YES_NO = ("yes", "no")
+_SWEPT = ("size", "decay")
+
+
+def _number(text: str) -> float | int:
+    return int(text) if text.lstrip("+-").isdigit() else float(text)
+
+
+def _numbers(text: str) -> list[float]:
+    return [float(part) for part in text.replace(",", " ").split()]
+
+
+def _folds(text: str) -> Any:
+    try:
+        return _number(text)
+    except ValueError:
+        return None if text.lower() == "none" else text
+
+
+def _is_yes(text: str) -> bool:
+    return text == "yes"
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    label: str
+    help: str
+    parse: Callable[[Any], Any] = str
+    choices: Sequence[str] = ()
+    of_columns: bool = False  # whether it names columns of the table
+    several: bool = False
+    basic: bool = False
+
+    def applies_to(self, method: str) -> bool:
+        return self.name in METHODS[method].defaults
+
+    def read(self, typed: Any) -> Any:
+        if self.several:
+            return list(typed)
+        try:
+            return self.parse(typed if self.of_columns else typed.strip())
+        except ValueError:
+            raise ValueError(
+                f"{self.label} ({self.name}) cannot be '{typed}'. {self.help}"
+            ) from None
+
+
+SETTINGS = (
+    Setting(
+        "size",
+        "Hidden units",
+        "More units can bend more. A list like 3,5-7 compares sizes.",
+        parse_sizes,
+        basic=True,
+    ),
+    Setting(
+        "act_hid",
+        "Hidden activation",
+        "The curve that each hidden unit applies.",
+        choices=HIDDEN_ACTIVATIONS,
+        basic=True,
+    ),
+    Setting(
+        "decay",
+        "Decay",
+        "A number: more gives a smoother fit. A list like 0.1,1 compares them.",
+        parse_decays,
+        basic=True,
+    ),
+    Setting(
+        "restarts",
+        "Restarts",
+        "How many random starts to try; the best is kept.",
+        _number,
+        basic=True,
+    ),
+    Setting("n_models", "Networks", "How many bootstrap runs to make.", _number, basic=True),
+    Setting(
+        "cv",
+        "Folds",
+        "How many parts to hold out in turn; a partition column; or none.",
+        _folds,
+        basic=True,
+    ),
+    Setting(
+        "seed", "Seed", "A whole number. The same seed gives the same fit.", _number, basic=True
+    ),
+    Setting(
+        "act_out",
+        "Output activation",
+        "The curve of the output unit; it must suit the response.",
+        choices=OUTPUT_ACTIVATIONS,
+    ),
+    Setting(
+        "skip",
+        "Skip-layer weights",
+        "Also connect the inputs straight to the output.",
+        _is_yes,
+        YES_NO,
+    ),
+    Setting("maxit", "Iterations", "The most training steps that each start may take.", _number),
+    Setting(
+        "reltol",
+        "Relative tolerance",
+        "Stop when the loss improves by less than this share.",
+        _number,
+    ),
+    Setting("abstol", "Absolute tolerance", "Stop when the loss falls below this number.", _number),
+    Setting(
+        "rang", "Starting range", "Random starting weights lie within plus or minus this.", _number
+    ),
+    Setting(
+        "start",
+        "Starting weights",
+        "Numbers separated by commas, in place of random starts.",
+        _numbers,
+    ),
+    Setting(
+        "order", "Order of weights", "Which R package's order those weights are in.", choices=ORDERS
+    ),
+    Setting(
+        "exclude",
+        "Share to exclude",
+        "The share of runs with the worst error to drop, such as 0.5.",
+        _number,
+    ),
+    Setting(
+        "leave_out",
+        "Rows left out",
+        "Rows that each run leaves out, to be judged on; 0 for none.",
+        _number,
+    ),
+    Setting("tours", "Tours", "Random starts within each run; the best is kept.", _number),
+    Setting(
+        "partition",
+        "Partition",
+        "A column of fold labels, or the prefix of several, such as .part.",
+    ),
+    Setting(
+        "thr",
+        "Thresholds",
+        "Which rules for calling a presence to report; all by default.",
+        choices=tuple(THRESHOLDS),
+        several=True,
+    ),
+    Setting(
+        "sens",
+        "Target sensitivity",
+        "The share of presences that the sensitivity rule must find.",
+        _number,
+    ),
+    Setting(
+        "coords",
+        "Coordinates",
+        "Two columns, x then y, for a suitability map.",
+        of_columns=True,
+        several=True,
+    ),
+    Setting(
+        "weights",
+        "Row weights",
+        "A column that says how many times each row counts.",
+        of_columns=True,
+    ),
+    Setting(
+        "groups",
+        "Groups",
+        "A column such as site or subject, whose rows are held out together.",
+        of_columns=True,
+    ),
+    Setting(
+        "time",
+        "Time order",
+        f"A column that orders the rows, or '{ROW_ORDER}' if they are in order. A lone date column is used unless you say '{NO_ORDER}'.",
+        lambda text: {ROW_ORDER: True, NO_ORDER: False}.get(text, text),
+        (ROW_ORDER, NO_ORDER),
+        of_columns=True,
+    ),
+    Setting(
+        "kind",
+        "Kind of response",
+        "Numbers, classes, or classes that have an order.",
+        choices=KINDS,
+    ),
+    Setting("positive", "Positive class", "Which of two classes is the one that you look for."),
+    Setting(
+        "missing",
+        "Gaps",
+        "Drop rows with gaps, or keep them and learn from the gaps.",
+        choices=MISSING,
+    ),
+    Setting(
+        "categorical",
+        "Categories",
+        "Columns to take as labels, even if they hold numbers.",
+        of_columns=True,
+        several=True,
+    ),
+    Setting(
+        "scale",
+        "Standardise",
+        "Put columns on one scale for training. Rarely wise to turn off.",
+        _is_yes,
+        YES_NO,
+    ),
+)
+READING = (
+    Setting("sep", "Separator", "The character between cells, such as ; or \\t."),
+    Setting("decimal", "Decimal mark", "The mark in numbers like 1.5 or 1,5.", choices=(".", ",")),
+    Setting(
+        "header",
+        "Rows above the names",
+        "How many rows stand above the column names; none if there are no names.",
+        lambda text: False if text == "none" else int(text),
+    ),
+    Setting("sheet", "Sheet", "The name of the workbook's sheet."),
+    Setting(
+        "dayfirst", "Day first", "Whether 01/02/2024 is the first of February.", _is_yes, YES_NO
+    ),
+    Setting(
+        "na_values",
+        "Words for a gap",
+        "Further words that mean a gap, separated by commas.",
+        lambda text: [word.strip() for word in text.split(",")],
+    ),
+    Setting("encoding", "Encoding", "The text's encoding, such as cp1250, if it reads wrongly."),
+)
+
+
+def read_settings(typed: Mapping[str, Any], known: Sequence[Setting]) -> dict[str, Any]:
+    """Whatever was left blank is left to its default."""
+    return {s.name: s.read(typed[s.name]) for s in known if typed.get(s.name)}
+
+
+def is_sweep(responses: Sequence[str], typed: Mapping[str, Any]) -> bool:
+    settings = read_settings(typed, SETTINGS)
+    return len(responses) > 1 or any(len(settings.get(name, ())) > 1 for name in _SWEPT)
+
+
+def start_fit(
+    method: str,
+    table: pd.DataFrame,
+    responses: Sequence[str],
+    predictors: Sequence[str] | None,
+    typed: Mapping[str, Any],
+) -> Job[Any]:
+    """One fit or, for several responses, sizes or decays, a sweep."""
+    settings = read_settings(typed, SETTINGS)
+    for setting in SETTINGS:
+        if setting.name in settings and not setting.applies_to(method):
+            raise ValueError(
+                f"{setting.name} is not a setting of the {method} method. Leave it out."
+            )
+    if is_sweep(responses, typed):
+        return sweep.start(METHODS[method], table, responses, predictors, **settings)
+    settings |= {name: settings[name][0] for name in _SWEPT if name in settings}
+    return METHODS[method].start(table, responses[0], predictors, **settings)
+
+
+def reading_code(name: str, options: Mapping[str, Any]) -> str:
+    arguments = [repr(name), *(f"{key}={value!r}" for key, value in options.items())]
+    return f"data = vn.read_table({', '.join(arguments)})"

@@ -1,0 +1,73 @@
+"""Model files: a zip of one JSON document and NumPy arrays, from which nothing is executed."""
+
+import json
+import zipfile
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ..atomic import write_atomically
+from ..engine.activations import Array
+from ..models.model import Model
+from ..version import __version__
+from .codec import decode, encode
+
+FORMAT = 1
+_DOCUMENT = "validann_nb.json"
+
+
+def write_model(model: Model, file: BinaryIO) -> None:
+    arrays: list[Array] = []
+    document = {"format": FORMAT, "written_by": __version__, "model": encode(model, arrays)}
+    with zipfile.ZipFile(file, "w") as archive:
+        # A bare ZipInfo has a fixed date, so one model always gives the same bytes.
+        archive.writestr(zipfile.ZipInfo(_DOCUMENT), json.dumps(document | {"arrays": len(arrays)}))
+        for number, array in enumerate(arrays):
+            with archive.open(f"{number}.npy", "w", force_zip64=True) as entry:
+                np.lib.format.write_array(entry, array, allow_pickle=False)
+
+
+def _read_array(archive: zipfile.ZipFile, number: int) -> Array:
+    with archive.open(f"{number}.npy") as entry:
+        array = np.lib.format.read_array(entry, allow_pickle=False)
+        entry.read()  # the checksum is tested only at the entry's end
+    return array
+
+
+def read_model(file: BinaryIO, source: str) -> Model:
+    model = None
+    try:
+        with zipfile.ZipFile(file) as archive:
+            document = json.loads(archive.read(_DOCUMENT))
+            newer = document["format"] > FORMAT
+            if not newer:
+                arrays = [_read_array(archive, number) for number in range(document["arrays"])]
+                model = decode(document["model"], arrays)
+                model.ensemble.arch.layers(model.ensemble.weights)
+    except Exception as error:  # damage can surface as almost any error of zipfile, json or numpy
+        raise ValueError(
+            f"{source} is damaged, or is not a validann_nb model file ({error}). "
+            "Restore it from a copy, or fit and save the model again."
+        ) from None
+    if model is None:
+        raise ValueError(
+            f"{source} has format {document['format']}, from a newer validann_nb; this one "
+            f"({__version__}) reads up to format {FORMAT}. Upgrade validann_nb to open it."
+        )
+    return model
+
+
+def save(model: Model, path: str | PathLike[str]) -> None:
+    with write_atomically(path) as file:
+        write_model(model, file)
+
+
+def load(path: str | PathLike[str]) -> Model:
+    """Open a model written by `model.save`."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return read_model(file, f"'{path}'")
+    except OSError as error:
+        raise ValueError(f"Cannot open '{path}': {error.strerror}. Check the path.") from None

@@ -1,0 +1,226 @@
+"""Charts of a continuous response's fit and residuals."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...engine.activations import Array
+from ...stats import residuals
+from ...stats.predictions import Predictions
+from .base import (
+    BLUE,
+    MOST_POINTS,
+    ORANGE,
+    RED,
+    Chart,
+    Draw,
+    alt,
+    colour_by,
+    guide,
+    layered,
+    levels,
+    padded,
+    thinned,
+    tips,
+    x_of,
+    y_of,
+)
+
+_STANDARDISED = "(Observed − predicted) / SD"
+
+
+@dataclass(frozen=True)
+class ErrorCharts:
+    pairs: Predictions  # in sequence
+
+    @property
+    def _dated(self) -> bool:
+        return self.pairs.time is not None and self.pairs.time.dtype.kind == "M"
+
+    def _table(self, rows: Array) -> pd.DataFrame:
+        some = self.pairs.take(rows)
+        labels = [str(label) for label in some.index]
+        when: Any = some.steps + 1 if some.time is None else some.time
+        if self._dated:
+            dates = pd.Series(when)
+            days = dates.astype(str).tolist()
+            same = isinstance(some.index, pd.DatetimeIndex)
+            labels = days if same else [f"{a} ({b})" for a, b in zip(labels, days, strict=True)]
+            when = (dates - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
+        columns = {"row": labels, "when": when, "observed": some.obs, "predicted": some.pred}
+        return pd.DataFrame(columns)
+
+    @cached_property
+    def _points(self) -> pd.DataFrame:
+        """One table behind every linked chart, so that `point` means the same row in each."""
+        pairs, standardised = self.pairs, residuals.standardised(self.pairs)
+        rows = thinned([pairs.obs, pairs.pred, standardised])
+        if len(rows) == len(pairs):
+            ranks = np.argsort(np.argsort(standardised))
+        else:
+            ranks = np.searchsorted(np.sort(standardised), standardised[rows])
+        return self._table(rows).assign(
+            point=np.arange(len(rows)),
+            residual=pairs.residuals[rows],
+            standardised=standardised[rows],
+            normal=residuals.normal_scores(ranks, len(pairs)),
+        )
+
+    def _linked(self, draw: Draw, x: Any, y: Any) -> Chart:
+        brush = alt.selection_interval(name="brush", empty=False)
+        # A page sets `picked` to carry one chart's selection over to the others.
+        picked = alt.param(name="picked", value=False)
+
+        def marked(yes: Any, no: Any) -> dict[str, Any]:
+            tests = [{"param": "brush", "empty": False}, {"test": "picked && picked[datum.point]"}]
+            return {"condition": [test | {"value": yes} for test in tests], "value": no}
+
+        crowded = len(self._points) > 300
+        return (
+            draw(self._points)
+            .mark_circle(size=18 if crowded else 45)
+            .encode(
+                x=x,
+                y=y,
+                color=marked(RED, BLUE),
+                opacity=marked(1, 0.45 if crowded else 0.75),
+                tooltip=tips(
+                    row="Row", observed="Observed#", predicted="Predicted#", residual="Residual#"
+                ),
+            )
+            .add_params(brush, picked)
+        )
+
+    def _both_axes(self, x: str, y: str) -> tuple[list[float], Any, Any]:
+        pairs = self.pairs
+        span = padded(
+            min(pairs.obs.min(), pairs.pred.min()), max(pairs.obs.max(), pairs.pred.max())
+        )
+        scale = {"domain": span, "nice": False}
+        return span, x_of("predicted", x, **scale), y_of("observed", y, **scale)
+
+    def _when(self) -> Any:
+        if self._dated:
+            return alt.X("when:T", title="Date", scale={"type": "utc"})
+        return x_of(
+            "when", "Position in the table" if self.pairs.time is None else "Time", nice=False
+        )
+
+    def observed_predicted(self, draw: Draw) -> Chart:
+        name = self.pairs.response.name
+        span, x, y = self._both_axes(f"Predicted {name}", f"Observed {name}")
+        return layered(self._linked(draw, x, y), guide(draw, span, span))
+
+    def qq(self, draw: Draw) -> Chart:
+        pairs = self.pairs
+        at = np.linspace(0, len(pairs) - 1, min(len(pairs), 200)).astype(int)
+        table = pd.DataFrame(
+            {"observed": np.sort(pairs.obs)[at], "predicted": np.sort(pairs.pred)[at]}
+        )
+        span, x, y = self._both_axes("Predicted values, sorted", "Observed values, sorted")
+        tooltip = tips(observed="Observed#", predicted="Predicted#")
+        points = draw(table).mark_circle(color=BLUE, size=30).encode(x=x, y=y, tooltip=tooltip)
+        return layered(points, guide(draw, span, span))
+
+    def _peaks(self) -> pd.DataFrame:
+        """The highest and lowest of each stretch of a long series, so its outline is true."""
+        pairs = self.pairs
+        if len(pairs) <= MOST_POINTS:
+            return self._points
+        edges = np.linspace(0, len(pairs), MOST_POINTS // 4 + 1).astype(int)
+        rows = {
+            first + pick(line[first:last])
+            for first, last in zip(edges, edges[1:], strict=False)
+            for line in (pairs.obs, pairs.pred)
+            for pick in (np.argmin, np.argmax)
+        }
+        return self._table(np.array(sorted(rows)))
+
+    def series(self, draw: Draw) -> Chart:
+        in_time = self.pairs.time is not None
+        both = draw(self._peaks() if in_time else self._points).transform_fold(
+            ["observed", "predicted"]
+        )
+        marks = (
+            both.mark_line(strokeWidth=1.1, opacity=0.85) if in_time else both.mark_circle(size=20)
+        )
+        return layered(
+            marks.encode(
+                x=self._when(),
+                y=y_of("value", self.pairs.response.name),
+                color=colour_by("key", ["observed", "predicted"])["color"],
+                tooltip=tips(row="Row", observed="Observed#", predicted="Predicted#"),
+            ),
+            height=220,
+        )
+
+    def residual_predicted(self, draw: Draw) -> Chart:
+        x = x_of("predicted", f"Predicted {self.pairs.response.name}", padding=8, nice=False)
+        return self._residuals_by(draw, x)
+
+    def residual_series(self, draw: Draw) -> Chart:
+        return self._residuals_by(draw, self._when())
+
+    def _residuals_by(self, draw: Draw, x: Any) -> Chart:
+        points = self._linked(draw, x, y_of("standardised", _STANDARDISED, padding=8))
+        return layered(points, levels(draw, "y", [-2, 0, 2]))
+
+    def residual_qq(self, draw: Draw) -> Chart:
+        ends = self._points["normal"].agg(["min", "max"]).to_numpy()
+        x = x_of("normal", "Expected if errors were normal", padding=8, nice=False)
+        points = self._linked(draw, x, y_of("standardised", _STANDARDISED, padding=8))
+        return layered(points, guide(draw, ends, ends + residuals.standardised(self.pairs).mean()))
+
+    def residual_histogram(self, draw: Draw) -> Chart:
+        errors = self.pairs.residuals
+        rough = (np.ptp(errors) or abs(errors[0]) or 1) / np.clip(np.sqrt(len(errors)) * 1.3, 5, 50)
+        magnitude = 10 ** np.floor(np.log10(rough))
+        width = magnitude * next(step for step in (1, 2, 5, 10) if step * magnitude >= rough)
+        first = np.floor(errors.min() / width)
+        counts = np.bincount((np.floor(errors / width) - first).astype(int))
+        edges = (first + np.arange(len(counts) + 1)) * width
+        bars = draw(pd.DataFrame({"start": edges[:-1], "end": edges[1:], "rows": counts}))
+        layers = [
+            bars.mark_rect(color=BLUE, opacity=0.8).encode(
+                x=x_of("start", "Residual (observed − predicted)", nice=False),
+                x2="end",
+                y=y_of("rows", "Rows", zero=True),
+                y2=alt.datum(0),
+                tooltip=tips(start="From#", end="To#", rows="Rows#"),
+            )
+        ]
+        if spread := errors.std():
+            along = np.linspace(edges[0], edges[-1], 150)
+            density = np.exp(-0.5 * ((along - errors.mean()) / spread) ** 2) / np.sqrt(2 * np.pi)
+            curve = pd.DataFrame({"x": along, "y": density / spread * width * len(errors)})
+            layers.append(draw(curve).mark_line(color=ORANGE).encode(x="x:Q", y="y:Q"))
+        return layered(*layers)
+
+    @cached_property
+    def _correlations(self) -> pd.DataFrame:
+        plain = residuals.autocorrelation(self.pairs)
+        partial = residuals.partial_autocorrelation(plain)
+        return pd.DataFrame({"lag": 1 + np.arange(len(plain)), "acf": plain, "pacf": partial})
+
+    def acf(self, draw: Draw) -> Chart:
+        return self._by_lag(draw, "acf", "Autocorrelation")
+
+    def pacf(self, draw: Draw) -> Chart:
+        return self._by_lag(draw, "pacf", "Partial autocorrelation")
+
+    def _by_lag(self, draw: Draw, field: str, title: str) -> Chart:
+        chance = 1.96 / np.sqrt(len(self.pairs))
+        lags = {"domain": [0, len(self._correlations) + 1], "nice": False}
+        bars = (
+            draw(self._correlations)
+            .mark_bar(color=BLUE, size=5)
+            .encode(
+                x=alt.X("lag:Q", title="Lag (rows apart)", scale=lags, axis={"tickMinStep": 1}),
+                y=y_of(field, title, zero=True, padding=12),
+                tooltip=tips(lag="Lag#", **{field: f"{title}#"}),
+            )
+        )
+        return layered(bars, levels(draw, "y", [-chance, chance]), height=190)

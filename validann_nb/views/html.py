@@ -1,0 +1,105 @@
+"""A page as HTML, and the charts and controls that its script then fills in."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from .blocks import Block, Control, Figure, Page, Section
+from .charts.base import PALETTE, Chart, alt
+
+_SCRIPTS = ("elements", "charts", "selection", "network", "profiler", "threshold", "page")
+
+
+@cache
+def asset(name: str) -> str:
+    return files("validann_nb.templates").joinpath(name).read_text(encoding="utf-8")
+
+
+def script(entry: str) -> str:
+    """The chart library, the shared scripts and one entry point, as a single module."""
+    own = [asset(f"scripts/{name}.js") for name in (*_SCRIPTS, entry)]
+    return "\n".join([asset("static/vega.js"), *own])
+
+
+def anchor(section: Section, name: str) -> str:
+    return "vn-" + re.sub(r"\W", lambda match: f"-{ord(match[0]):x}", section.scope + name)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.globals["anchor"] = anchor
+    return environment
+
+
+def render(template: str, page: Page, **context: Any) -> str:
+    targets = {anchor(s, block.name) for s in page.sections for block in s.blocks}
+    return _environment().get_template(template).render(page=page, targets=targets, **context)
+
+
+def _column(values: pd.Series) -> list[Any]:
+    """Floats keep the digits that a chart or its tooltip can show; what is not finite is null."""
+    if values.dtype.kind != "f":
+        return values.astype(object).where(values.notna(), None).tolist()
+    numbers = values.to_numpy()
+    finite = numbers[np.isfinite(numbers)]
+    spread = np.ptp(finite) if len(finite) else 0
+    offset = np.log10(np.abs(finite).max() / spread) if spread else 0
+    digits = 5 + max(0, int(np.ceil(offset - 0.3))) + 2 * (values.name == "when")
+    return [float(f"{v:.{digits}g}") if v - v == 0 else None for v in numbers.tolist()]
+
+
+@dataclass
+class Scene:
+    """What a page's script needs. Tables are kept once, by column, however many charts use them."""
+
+    specs: dict[str, Any] = field(default_factory=dict)
+    controls: dict[str, Any] = field(default_factory=dict)
+    _tables: dict[int, tuple[str, pd.DataFrame]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, page: Page) -> "Scene":
+        scene = cls()
+        for section in page.sections:
+            for block in section.blocks:
+                scene.add(anchor(section, block.name), block)
+        return scene
+
+    def add(self, key: str, block: Block) -> None:
+        if isinstance(block, Control):
+            self.controls[key] = {"kind": block.name, "state": block.state()}
+        elif isinstance(block, Figure):
+            # Checking every piece against the schema takes longer than the fit; the tests do it.
+            with alt.utils.schemapi.debug_mode(False):
+                chart = block.build(self._draw)
+                # As a part of a page, the chart is also kept clear of the user's Altair theme.
+                self.specs[key] = chart.to_dict(validate=False, context={"top_level": False})
+
+    def _draw(self, table: pd.DataFrame) -> Chart:
+        name, _ = self._tables.setdefault(id(table), (f"table{len(self._tables)}", table))
+        return alt.Chart(alt.NamedData(name))
+
+    def as_json(self) -> dict[str, Any]:
+        tables = {
+            name: {str(key): _column(values) for key, values in table.items()}
+            for name, table in self._tables.values()
+        }
+        return {
+            "specs": self.specs,
+            "controls": self.controls,
+            "tables": tables,
+            "palette": PALETTE,
+        }

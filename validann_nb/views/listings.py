@@ -1,0 +1,87 @@
+"""Tables about the work itself: the data that is loaded, the runs made, and the fits stored."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..data.cells import describe_stray_words
+from ..data.labels import holds_measurements
+from ..data.roles import reason_to_leave_out
+from ..data.table import is_date
+from ..models.model import Model
+from ..store.fits import Fits
+from ..words import count, number
+from .blocks import Table
+
+_MOST_COLUMNS = 300
+
+
+def _example(value: object) -> str:
+    text = number(value, 5) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
+    return text if len(text) <= 24 else f"{text[:23]}…"
+
+
+def _describe(column: pd.Series, name: str) -> dict[str, object]:
+    if is_date(column):
+        kind = "dates"
+    elif holds_measurements(column, name):
+        kind = "numbers"
+    else:
+        kind = count(column.nunique(), "category", "categories")
+    reason = reason_to_leave_out(column, name)
+    return {
+        "Holds": kind,
+        "Gaps": int(column.isna().sum()),
+        "First values": "; ".join(map(_example, column.dropna().head(4).tolist())),
+        "Note": describe_stray_words(name, column)
+        or (f"Not a predictor: {reason}" if reason else ""),
+    }
+
+
+def preview(table: pd.DataFrame, about: str) -> Table:
+    shown = table.iloc[:, :_MOST_COLUMNS]
+    lines = pd.DataFrame([_describe(column, name) for name, column in shown.items()], shown.columns)
+    lines = lines if lines["Note"].any() else lines.drop(columns="Note")
+    title = f"{count(len(table), 'row')} and {count(table.shape[1], 'column')}"
+    if table.shape[1] > _MOST_COLUMNS:
+        about += f" Only the first {_MOST_COLUMNS} columns are listed."
+    return Table("preview", title, about, lines.rename_axis("Column"))
+
+
+def _held_out_in_words(scores: pd.Series) -> str:
+    names = [
+        name for name in ("RMSE", "CE", "Accuracy", "AUC") if not np.isnan(scores.get(name, np.nan))
+    ]
+    return ", ".join(f"{name} {number(scores[name])}" for name in names) or "none"
+
+
+def describe_model(model: Model) -> dict[str, str]:
+    decay = "" if model.decay is None else f", decay {number(model.decay)}"
+    return {
+        "Response": model.response.name,
+        "Model": f"{model.method}, {count(len(model.predictors), 'predictor')}, size {model.size}{decay}"
+        + ", stopped" * model.stopped,
+        "Held-out scores": _held_out_in_words(model.scores.loc["held_out"])
+        if model.validation
+        else "none",
+    }
+
+
+def history(lines: Sequence[dict[str, str]], current: int) -> Table:
+    table = pd.DataFrame(lines, pd.RangeIndex(1, len(lines) + 1, name="Run"))
+    return Table("history", "", "", table, lead=current + 1)
+
+
+def stored_fits(fits: Fits) -> Table:
+    stored = fits.table()
+    table = pd.DataFrame(
+        {
+            "Name": stored["name"],
+            "Saved (UTC)": stored["time"].dt.strftime("%Y-%m-%d %H:%M"),
+            "Method": stored["method"],
+            "Response": stored["response"],
+            "Held-out scores": [_held_out_in_words(line) for _, line in stored.iterrows()],
+        }
+    )
+    return Table("fits", "", "", table.rename_axis("Id"))

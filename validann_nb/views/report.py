@@ -1,0 +1,64 @@
+"""The standalone HTML report."""
+
+import base64
+import hashlib
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..atomic import write_atomically
+from ..checks import spell_checked
+from ..data.table import as_table, has_names
+from ..models.comparison import Comparison
+from ..models.model import Model
+from ..validation.result import Result
+from ..validation.validann import validann
+from .blocks import Page
+from .html import Scene, asset, render, script
+from .pages import full_page
+
+
+def report_html(page: Page) -> str:
+    code = script("report")
+    digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
+    styles = asset("page.css") + asset("report.css")
+    scene = Scene.of(page).as_json()
+    return render("report.html.jinja", page, script=code, digest=digest, styles=styles, scene=scene)
+
+
+@spell_checked
+def report(
+    subject: Model | Result | Comparison,
+    path: str | PathLike[str],
+    *,
+    title: str | None = None,
+    newdata: Any = None,
+    include_rows: bool = True,
+) -> Path:
+    """Write one HTML file that opens offline, and return its path.
+
+    subject: a model, a result of validann or assess, or a comparison.
+    newdata: rows to judge a model on, in place of its held-out rows. For an ESM with `coords`
+        they are also mapped, and need no response.
+    include_rows: False leaves out every row's values and name, for sharing.
+    """
+    if not isinstance(subject, Model | Result | Comparison):
+        raise ValueError(
+            "report takes a model, a result of validann or assess, or a comparison, "
+            f"not a {type(subject).__name__}."
+        )
+    sites = None
+    if newdata is not None:
+        if not isinstance(subject, Model):
+            raise ValueError("newdata goes with a model. Pass the model itself to report.")
+        columns = set(as_table(newdata, "newdata")) if has_names(newdata) else set()
+        if set(subject.settings.get("coords") or [None]) <= columns:
+            sites = newdata
+        only_a_map = sites is not None and subject.response.name not in columns
+        subject = validann(subject, **{"x" if only_a_map else "newdata": newdata})
+    page = full_page(subject, include_rows, sites)
+    html = report_html(page if title is None else replace(page, title=str(title)))
+    with write_atomically(path) as file:
+        file.write(html.encode("utf-8", errors="replace"))
+    return Path(path)

@@ -1,0 +1,175 @@
+"""The sections on a classifier's predictions."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...stats.classes import agreement, cuts, rankings, rates, two_class_counts
+from ...stats.predictions import Predictions
+from ...validation.assessment import Assessment
+from ...words import number, percent
+from ..blocks import Block, Control, Figure, Section, Table
+from ..charts import classes as charts
+from .errors import rows_in_words
+
+_OVERALL = {
+    "Accuracy": "The share of rows classed rightly: the correct classification rate (CCR)",
+    "AccuracyLower": "The lower end of its exact 95% interval",
+    "AccuracyUpper": "The upper end",
+    "AccuracyNull": "The accuracy of always naming the commonest class",
+    "AccuracyPValue": "How often that rule would do this well by luck",
+    "Kappa": "Agreement beyond chance, from 0 (none) to 1",
+    "McnemarPValue": "McNemar's test; small when one kind of mistake outnumbers the other",
+}
+
+
+def class_sections(assessment: Assessment) -> list[Section]:
+    pairs, about = assessment.pairs, rows_in_words(assessment.evaluation)
+    if assessment.positive is not None:
+        about += f" The positive class is {assessment.positive}."
+    heat_map = Figure(
+        "confusion",
+        "Confusion matrix",
+        "Rows on the diagonal were classed rightly. Each column is one observed class, so a dark "
+        "cell off the diagonal shows what that class is mistaken for.",
+        partial(charts.confusion, pairs),
+        wide=len(pairs.response.levels) > 4,
+    )
+    blocks = [heat_map, _overall(assessment), *_by_class(assessment), _counts(assessment)]
+    sections = [Section("predictions", "Classes", about, blocks)]
+    if pairs.prob is not None:
+        sections.append(Section("errors", "Probabilities", about, _of_probabilities(assessment)))
+    return sections
+
+
+def info_table(assessment: Assessment) -> Table:
+    facts = assessment.info.rename(lambda name: name[0].upper() + name[1:])
+    facts["CCR"] = percent(facts["CCR"])
+    if assessment.positive is not None:
+        facts["Positive class"] = str(assessment.positive)
+    frequencies = assessment.frequencies
+    facts["Rows by class"] = "; ".join(f"{k}: {number(n, 6)}" for k, n in frequencies.items())
+    explanation = f"{rows_in_words(assessment.evaluation)} CCR is the correct classification rate."
+    return Table("info", "Summary", explanation, facts.to_frame(""))
+
+
+def _counts(assessment: Assessment) -> Table:
+    side, top = charts.class_headings(assessment.pairs)
+    table = pd.DataFrame(assessment.confusion.to_numpy(), pd.Index(side, name="Predicted"), top)
+    explanation = (
+        f"Predicted classes are in rows, and observed classes in columns ({assessment.pairs.rows})."
+    )
+    return Table("counts", "Confusion matrix as a table", explanation, table, folded=True)
+
+
+def _overall(assessment: Assessment) -> Table:
+    table = pd.DataFrame(
+        {"Value": assessment.overall, "Meaning": pd.Series(_OVERALL)}, list(_OVERALL)
+    )
+    if assessment.positive is None:
+        table = table.drop("McnemarPValue")
+    explanation = "Accuracy means little unless it beats AccuracyNull."
+    return Table("overall", "Overall statistics", explanation, table, mixed_units=True, wide=False)
+
+
+def _by_class(assessment: Assessment) -> list[Block]:
+    table = assessment.by_class.rename_axis("Class")
+    main = ["Recall", "Precision", "F1", "Specificity", "Balanced Accuracy"]
+    main += ["AUC"] * (assessment.pairs.prob is not None)
+    rest = ["Prevalence", "Detection Rate", "Detection Prevalence", "Neg Pred Value"]
+    return [
+        Table(
+            "by_class",
+            "Each class against the rest",
+            "Recall (sensitivity) is the share of the class that is found, and precision (positive "
+            "predictive value) the share of its predictions that are right; F1 is their harmonic "
+            "mean. Specificity is the share of other rows kept out, and balanced accuracy its mean "
+            "with recall. Precision is undefined for a class that is never predicted.",
+            pd.concat([assessment.frequencies.rename("Rows"), table[main]], axis=1).rename_axis(
+                "Class"
+            ),
+            lead=assessment.positive,
+        ),
+        Table(
+            "more_by_class",
+            "More statistics by class",
+            "As shares of all rows: those in the class, those rightly predicted as it, and all those "
+            "predicted as it. Last, the negative predictive value: how often 'not this class' is right.",
+            table[rest],
+            folded=True,
+        ),
+    ]
+
+
+def _of_probabilities(assessment: Assessment) -> list[Block]:
+    pairs, model = assessment.pairs, assessment.model
+    thresholds = model.details.get("thresholds", {}) if model else {}
+    ordinal = pairs.response.kind == "ordinal" and not pairs.response.is_binary
+    blocks: list[Block] = []
+    wide = len(pairs.response.levels) > 20
+    if rankings(pairs):
+        blocks += [
+            Figure(
+                "roc",
+                "ROC curves" if not pairs.response.is_binary else "ROC curve",
+                "The receiver operating characteristic shows, for every threshold, how many of a class "
+                "are found against how many others are taken for it. Top left is perfect and the "
+                "dashed line is guessing; AUC is the area beneath."
+                + " Each curve takes a level and all above it as positive."
+                * ordinal,
+                partial(charts.roc, pairs, thresholds),
+                wide,
+            ),
+            Figure(
+                "precision_recall",
+                "Precision against recall",
+                "As more of a class is found (recall), how many of those predictions are right "
+                "(precision). Top right is perfect. For a rare class this is the harder test.",
+                partial(charts.precision_recall, pairs),
+                wide,
+            ),
+        ]
+    blocks.append(
+        Figure(
+            "calibration",
+            "Calibration",
+            "On the dashed line, what is called 70% likely happens 70% of the time. Larger points "
+            "hold more rows; small ones wander by chance.",
+            partial(charts.calibration_chart, pairs),
+        )
+    )
+    if pairs.response.is_binary and rankings(pairs):
+        blocks.append(
+            Control(
+                "threshold",
+                "Try another threshold",
+                f"A row is predicted as {assessment.positive} from this probability up. A threshold "
+                "that you pick by these rows will do a little worse on others.",
+                partial(_threshold_state, pairs, model.ensemble.threshold if model else 0.5),
+                wide=False,
+            )
+        )
+    return blocks
+
+
+def _threshold_state(pairs: Predictions, start: float) -> dict[str, Any]:
+    """Every stop of the slider is worked out here, so that the page only looks them up."""
+    (ranking,) = rankings(pairs).values()
+    counted, thresholds = cuts(*ranking, pairs.weights), np.arange(101) / 100
+    _, hits, false_alarms = counted.at(thresholds)
+    counts = two_class_counts(hits, false_alarms, counted[1][-1], counted[2][-1])
+    of_positive = {name: values[:, 1] for name, values in rates(counts).items()}
+    statistics = dict(zip(("Accuracy", "Kappa"), agreement(counts), strict=True))
+    statistics |= {name: of_positive[name] for name in ("Recall", "Precision", "F1", "Specificity")}
+    levels, positive = pairs.response.levels, pairs.response.positive
+    return {
+        "classes": [str(levels[1 - positive]), str(levels[positive])],
+        "start": round(100 * start),
+        "counts": [[number(round(n, 4), 7) for n in at.ravel().tolist()] for at in counts],
+        "statistics": [
+            [name, [number(v) if np.isnan(v) else f"{v:z.3f}" for v in values]]
+            for name, values in statistics.items()
+        ],
+    }

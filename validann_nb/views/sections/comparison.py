@@ -1,0 +1,77 @@
+"""The sections of a comparison."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from ...models.comparison import BEST, TIED, WORSE, Comparison
+from ...words import count, listed
+from ..blocks import Block, Figure, Section, Table
+from ..charts.comparison import differences
+from .verdict import score_terms
+
+
+def _names(lines: pd.DataFrame, verdict: str, response: str) -> list[str]:
+    return [name.removeprefix(f"{response}, ") for name in lines.index[lines["verdict"] == verdict]]
+
+
+def overview_section(comparison: Comparison) -> Section:
+    lines = {}
+    for response, table in comparison.table.groupby("response", sort=False):
+        best = comparison.best[response]
+        skill = "Kappa" if best.response.is_classes else "CE"
+        lines[response] = {
+            "Lowest error": _names(table, BEST, response)[0],
+            "Its skill": f"{skill} {best.scores.loc['held_out', skill]:z.2f}",
+            "Cannot be told apart from it": listed(_names(table, TIED, response), 12) or "none",
+            "Clearly worse": listed(_names(table, WORSE, response), 12) or "none",
+        }
+    blocks: list[Block] = [
+        Table(
+            "overview",
+            "Which model?",
+            "Of models that cannot be told apart, prefer the simplest. Skill runs from 0 (a constant "
+            "guess) to 1 (perfect): CE is the share of variance explained, and Kappa the agreement "
+            "beyond chance. The winner's score is a little flattering, as it was picked by that score.",
+            pd.DataFrame(lines).T.rename_axis("Response"),
+        )
+    ]
+    if comparison.failures:
+        failures = pd.DataFrame({"Why": comparison.failures}).rename_axis("Model")
+        blocks.append(
+            Table("failures", "Not fitted", "These are missing from the comparison.", failures)
+        )
+    stopped = f"The run was stopped, which left {count(comparison.unfinished, 'model')} unfitted."
+    return Section("verdict", "Verdict", stopped * bool(comparison.unfinished), blocks)
+
+
+def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
+    best = comparison.best[response]
+    lines = comparison.table[comparison.table["response"] == response]
+    lines = lines.rename(lambda name: name.removeprefix(f"{response}, ")).rename_axis("Model")
+    error = "log loss" if best.response.is_classes else "RMSE"
+    table = lines[[*best.scores.columns, "verdict"]].rename(columns={"verdict": "Verdict"})
+    baselines = best.scores.loc[["linear", "constant"]].assign(Verdict="baseline")
+    baselines.index = [
+        "logistic regression" if best.response.is_classes else "linear regression",
+        "constant guess",
+    ]
+    scores = Table(
+        f"comparison of {response}",
+        f"Held-out scores for {response}",
+        f"All on the same folds. {score_terms(best.response.is_classes)}",
+        pd.concat([table, baselines]).rename_axis("Model"),
+        lead=lines.index[lines["verdict"] == BEST][0],
+    )
+    chart = Figure(
+        "differences",
+        "Are the differences real?",
+        "Each line is a 95% interval. If it crosses 0, these rows cannot tell that model from the best.",
+        partial(differences, lines, error),
+    )
+    return [scores, *[chart] * (len(lines) > 1)]
+
+
+def as_best_of(block: Block, name: str) -> Block:
+    return replace(block, title=f"The best model: {name}") if block.kind == "verdicts" else block

@@ -1,0 +1,167 @@
+"""The sections on a continuous response's predictions and errors."""
+
+import pandas as pd
+
+from ...stats.metrics import METRICS
+from ...stats.moments import summary_statistics
+from ...stats.predictions import Predictions
+from ...validation.evaluation import Evaluation
+from ...words import count
+from ..blocks import Block, Control, Figure, Section, Table
+from ..charts.base import MOST_POINTS
+from ..charts.errors import ErrorCharts
+
+# Each of these is the value of a single row, or gives one away.
+_OF_ONE_ROW = ["AME", "PDIFF", "PEP", "MdAPE"]
+
+
+def rows_in_words(evaluation: Evaluation) -> str:
+    pairs, model = evaluation.pairs, evaluation.model
+    assert pairs is not None
+    text = f"All of this is about the {count(len(pairs), f'{pairs.source} row')}"
+    if pairs.source == "training":
+        return f"{text}, which flatter the model."
+    if (
+        pairs.source == "held-out"
+        and model
+        and model.validation
+        and model.validation.replicates[-1]
+    ):
+        return f"{text}, each the first time that it was held out; the scores pool every replicate."
+    return f"{text}."
+
+
+def error_sections(evaluation: Evaluation, include_rows: bool) -> list[Section]:
+    assert evaluation.pairs is not None
+    pairs = evaluation.pairs.in_sequence()
+    charts, about = ErrorCharts(pairs), rows_in_words(evaluation)
+    if not include_rows:
+        about += " Charts and statistics that show single rows are left out."
+    elif len(pairs) > MOST_POINTS:
+        about += (
+            f" Charts are thinned to at most {MOST_POINTS:,} points, keeping the extremes; "
+            "statistics use every row."
+        )
+    fit = _fit_figures(charts, pairs) if include_rows else []
+    errors = _residual_figures(charts, pairs, include_rows)
+    return [
+        Section("predictions", "Predictions", about, [*fit, _metrics(evaluation, include_rows)]),
+        Section("errors", "Errors", about, [*errors, _summaries(pairs, include_rows)]),
+    ]
+
+
+def _fit_figures(charts: ErrorCharts, pairs: Predictions) -> list[Block]:
+    return [
+        Figure(
+            "observed_predicted",
+            "Observed against predicted",
+            "Each point is a row. Perfect predictions would lie on the dashed line.",
+            charts.observed_predicted,
+        ),
+        Figure(
+            "qq",
+            "Their distributions (Q-Q plot)",
+            "Quantile against quantile. Points that leave the line at its ends mean that the "
+            "predictions miss the extremes.",
+            charts.qq,
+        ),
+        Figure(
+            "series",
+            "Both by row" if pairs.time is None else "Both over time",
+            "Look for stretches where the two colours part.",
+            charts.series,
+            wide=True,
+        ),
+    ]
+
+
+def _residual_figures(charts: ErrorCharts, pairs: Predictions, include_rows: bool) -> list[Block]:
+    in_time = pairs.time is not None
+    of_rows: list[Block] = [
+        Control(
+            "selection",
+            "",
+            "Drag a box around points, or click one, to mark those rows in the other charts.",
+            dict,
+        ),
+        Figure(
+            "residual_predicted",
+            "Residuals by prediction",
+            "A residual is observed minus predicted, here in standard deviations (SD). Hope for a "
+            "level band, with about 95% of points between the outer lines; a funnel or a bend is a fault.",
+            charts.residual_predicted,
+        ),
+        Figure(
+            "residual_series",
+            "Residuals over time" if in_time else "Residuals by row",
+            "Runs or drifts mean that the order of the rows holds something that the model misses.",
+            charts.residual_series,
+        ),
+        Figure(
+            "residual_qq",
+            "Residuals against a normal distribution",
+            "Normal errors follow the line. Ends that curl away mean heavy tails or outliers.",
+            charts.residual_qq,
+        ),
+    ]
+    histogram = Figure(
+        "residual_histogram",
+        "Histogram of residuals",
+        "The curve is the normal distribution with the same mean and spread. Hope for one heap at 0.",
+        charts.residual_histogram,
+    )
+    caveat = "" if in_time else " This matters only if the rows are in time order."
+    by_lag: list[Block] = [
+        Figure(
+            "acf",
+            "Autocorrelation of residuals (ACF)",
+            "How alike the errors of rows so far apart are. By chance, one bar in twenty crosses "
+            f"the dashed lines.{caveat}",
+            charts.acf,
+        ),
+        Figure(
+            "pacf",
+            "Partial autocorrelation (PACF)",
+            "The same, less what shorter lags explain. A tall bar suggests a lag to add as a predictor.",
+            charts.pacf,
+        ),
+    ]
+    return [*of_rows * include_rows, histogram, *by_lag * (len(pairs) > 2)]
+
+
+def _metrics(evaluation: Evaluation, include_rows: bool) -> Table:
+    pairs, (values, reasons) = evaluation.pairs, evaluation.metrics
+    assert pairs is not None
+    columns = {pairs.source.capitalize(): values}
+    if pairs.source == "held-out" and evaluation.training_metrics:
+        columns["Training"] = evaluation.training_metrics.values
+        reasons = evaluation.training_metrics.reasons | reasons
+    table = pd.DataFrame(columns).rename_axis("Metric")
+    table["Best"] = [best for _, best in METRICS.values()]
+    table["Meaning"] = [
+        meaning + (f". Undefined because {reasons[name]}" if name in reasons else "")
+        for name, (meaning, _) in METRICS.items()
+    ]
+    return Table(
+        "metrics",
+        "All metrics",
+        "Errors are observed minus predicted. NSC, PI, MSDE and IRMSE depend on the rows' order.",
+        table if include_rows else table.drop(_OF_ONE_ROW),
+        mixed_units=True,
+    )
+
+
+def _summaries(pairs: Predictions, include_rows: bool) -> Table:
+    series = {"Observed": pairs.obs, "Predicted": pairs.pred, "Residual": pairs.residuals}
+    table = pd.DataFrame({k: summary_statistics(v, pairs.weights) for k, v in series.items()}).T
+    table = table if include_rows else table.drop(columns=["min", "max"])
+    names = {"min": "minimum", "max": "maximum", "var": "variance", "sd": "SD"}
+    return Table(
+        "summaries",
+        "Summary statistics",
+        "A model that reproduces its data has much the same first two lines. SD is the standard "
+        "deviation; a normal distribution has skewness 0 and kurtosis 3.",
+        table.rename(columns=lambda name: names.get(name, name)).rename(
+            columns=lambda n: n[0].upper() + n[1:]
+        ),
+    )

@@ -1,0 +1,141 @@
+"""The section on what a model has learned."""
+
+from functools import partial
+
+import pandas as pd
+
+from ...validation.assessment import Shown
+from ...validation.evaluation import Evaluation
+from ...validation.importance import METHODS
+from ...validation.structure import Structure
+from ..blocks import Block, Figure, Section, Table
+from ..charts import structure as charts
+
+_MOST_PANELS, _MOST_CATEGORY_CHARTS = 12, 4
+
+
+def _spread_in_words(structure: Structure) -> str:
+    members = len(structure.peers.weights)
+    what = "restarts" if structure.model.ensemble.is_single else "members"
+    return f"{'the middle 80% of the' if members > 10 else 'the range over the'} {members} {what}"
+
+
+def structure_section(
+    evaluation: Evaluation, structure: Structure, include_rows: bool, shown: Shown
+) -> Section:
+    blocks = _importance(structure, shown.top_importance) if shown.importance else []
+    if structure.has_rows:
+        blocks += _profiles(structure, include_rows)
+    if include_rows and evaluation.new is not None and structure.model.rows is not None:
+        blocks.append(_ranges(evaluation, structure))
+    about = "This shows what the model does, which need not be what causes what."
+    return Section("structure", "What it learned", about, blocks)
+
+
+def _importance(structure: Structure, most: int) -> list[Block]:
+    method, total = structure.leading[0], len(structure.model.predictors)
+    classes = structure.model.response.is_classes and method == "Permutation"
+    text = f"{METHODS[method][0].upper()}{METHODS[method][1:]}"
+    text += f", on the {structure.shuffled_rows} rows." if method == "Permutation" else "."
+    if len(structure.peers.weights) > 1:
+        text += f" Orange lines show {_spread_in_words(structure)}, each taken alone."
+    cut = f" These are the top {most} of {total} predictors." if total > most else ""
+    methods = [name for name in METHODS if name in structure.ri.index]
+    table = structure.ri.loc[methods].T.iloc[structure.ranking[:most]].rename_axis("Predictor")
+    trust = "Where they disagree, trust permutation: weights differ between equally good fits."
+    return [
+        Figure(
+            "importance",
+            "Importance",
+            text + cut,
+            partial(charts.importance, structure, most, classes),
+        ),
+        Figure(
+            "importance_methods",
+            "Importance by each method",
+            f"The methods are explained with the table below. {trust * (method == 'Permutation')}",
+            partial(charts.importance_methods, structure, most),
+        ),
+        Table(
+            "ri",
+            "Importance as a table",
+            "Percent of each method's total. "
+            + " ".join(f"{name} is {METHODS[name]}." for name in methods)
+            + cut,
+            table.round(1),
+            mixed_units=True,
+        ),
+    ]
+
+
+def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
+    predictors = structure.model.encoding.predictors
+    numeric = [n for n in structure.ranking if not predictors[n].levels]
+    categories = [n for n in structure.ranking if predictors[n].levels][:_MOST_CATEGORY_CHARTS]
+    cut = f" These are the {_MOST_PANELS} most important." if len(numeric) > _MOST_PANELS else ""
+    numeric = numeric[:_MOST_PANELS]
+    shown = [structure.profiles[n] for n in numeric]
+    spread = f" shows {_spread_in_words(structure)}." if len(structure.peers.weights) > 1 else ""
+    blocks: list[Block] = []
+    if numeric:
+        blocks.append(
+            Figure(
+                "profile",
+                "Response curves" if structure.model.method == "esm" else "Profiles",
+                "How the prediction moves along one predictor: the median over five settings of the "
+                f"others.{spread and ' The band' + spread}{cut}",
+                partial(charts.profiles, structure, shown),
+                wide=True,
+            )
+        )
+    for position in categories:
+        name = predictors[position].name
+        blocks.append(
+            Figure(
+                f"profile of {name}" if blocks else "profile",
+                f"Profile of {name}",
+                f"The prediction at each level.{spread and ' Each line' + spread}",
+                partial(charts.category_profile, structure, structure.profiles[position]),
+            )
+        )
+    if numeric and structure.model.response.outputs == 1:
+        blocks.append(
+            Figure(
+                "profile_all",
+                "Profiles at five settings of the others",
+                "The other predictors are held at their minimum, quartiles and maximum. Curves of "
+                "different shapes mean that predictors interact.",
+                partial(charts.all_profiles, structure, shown),
+                wide=True,
+            )
+        )
+    if numeric and include_rows:
+        blocks.append(
+            Figure(
+                "sensitivity",
+                "Relative sensitivity",
+                "The percent change in the prediction for a 1% rise in the predictor, on a sample of "
+                "rows. Values swell where the prediction nears 0; the largest are drawn at the edge."
+                + (spread and " Each faint line" + spread),
+                partial(charts.sensitivity, structure, numeric),
+                wide=True,
+            )
+        )
+    return blocks
+
+
+def _ranges(evaluation: Evaluation, structure: Structure) -> Table:
+    model = structure.model
+    assert model.rows is not None and evaluation.new is not None
+    columns = {}
+    for title, values in {"Training": model.rows.values, "New": evaluation.new.values}.items():
+        frame = pd.DataFrame(values.T, columns=model.predictors, copy=False)
+        columns |= {f"{title} minimum": frame.min(), f"{title} maximum": frame.max()}
+    numeric = [p.name for p in model.encoding.predictors if not p.levels]
+    return Table(
+        "ranges",
+        "Ranges of the predictors",
+        "Beyond the range that it was trained on, a network's predictions are guesses.",
+        pd.DataFrame(columns).loc[numeric].rename_axis("Predictor"),
+        mixed_units=True,
+    )

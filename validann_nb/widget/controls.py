@@ -1,0 +1,196 @@
+"""The ipywidgets controls for the data and the settings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..models.methods import METHODS
+from ..models.study import new_seed
+from ..settings import SETTINGS, Setting
+from .controller import Choices, Source
+
+_METHODS = {
+    "One network": ("ann", "The usual choice, for a hundred rows or more."),
+    "SVEM ensemble": ("svem", "Many networks averaged, for experiments of a few dozen runs."),
+    "ESM ensemble": ("esm", "A network per pair of predictors, for a rare species."),
+}
+_MORE_RESPONSES = "Further columns to predict, each with its own model, in the same run."
+
+
+def box(*children: widgets.Widget, style: str) -> widgets.Box:
+    container = widgets.Box(children)
+    container.add_class(style)
+    return container
+
+
+def folded(**panes: widgets.Widget) -> widgets.Accordion:
+    return widgets.Accordion(list(panes.values()), titles=list(panes))
+
+
+class Field(widgets.VBox):
+    """A control under its name, and over a line that explains it."""
+
+    def __init__(self, label: str, control: widgets.Widget, explanation: str) -> None:
+        self.control, self._help = control, widgets.HTML()
+        # As a description, the name is tied to its input for screen readers.
+        control.description = label
+        super().__init__([control, self._help])
+        self.add_class("vn-field")
+        self.explain(explanation)
+
+    def explain(self, explanation: str) -> None:
+        self._help.value = f'<p class="vn-help">{escape(explanation)}</p>'
+
+    def show(self, visible: bool) -> None:
+        self.layout.display = None if visible else "none"
+
+
+def _options(names: Sequence[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]
+
+
+def field_for(setting: Setting) -> Field:
+    if setting.several:
+        control = widgets.SelectMultiple(options=_options(setting.choices), rows=4)
+    elif setting.choices or setting.of_columns:
+        control = widgets.Dropdown(options=[("default", ""), *_options(setting.choices)])
+    else:
+        control = widgets.Text(placeholder="auto")
+    return Field(setting.label, control, setting.help)
+
+
+class Controls:
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self.source: Source | None = None
+        self._on_change, self._quiet = on_change, False
+        self._usual: list[str] = []
+        self.response = widgets.Dropdown()
+        self.more_responses = widgets.SelectMultiple(rows=4)
+        self.predictors = widgets.SelectMultiple(rows=7)
+        self.method = widgets.Dropdown(options=[(k, name) for k, (name, _) in _METHODS.items()])
+        self._method_field = Field("Method", self.method, "")
+        self.fields = {setting.name: field_for(setting) for setting in SETTINGS}
+        # One seed for the whole visit gives every run the same folds, so runs can be compared.
+        self.fields["seed"].control.value = str(new_seed(None))
+        predictors = Field(
+            "Predictors",
+            self.predictors,
+            "What to predict from. Ctrl-click or Cmd-click for several.",
+        )
+        predictors.add_class("vn-tall")
+        self.basic = box(
+            predictors,
+            Field("Response", self.response, "The column to predict."),
+            self._method_field,
+            *(self.fields[setting.name] for setting in SETTINGS if setting.basic),
+            style="vn-fields",
+        )
+        self.advanced = box(
+            *(self.fields[setting.name] for setting in SETTINGS if not setting.basic),
+            Field("More responses", self.more_responses, _MORE_RESPONSES),
+            style="vn-fields",
+        )
+        for control in (self.response, self.more_responses, self.method):
+            control.observe(self._roles_changed, "value")
+        for control in (self.predictors, *(field.control for field in self.fields.values())):
+            control.observe(lambda _: self._quiet or on_change(), "value")
+        self._show_method()
+
+    @contextmanager
+    def _together(self) -> Iterator[None]:
+        """Several controls change, and count as one change."""
+        outer, self._quiet = self._quiet, True
+        try:
+            yield
+        finally:
+            self._quiet = outer
+        if not outer:
+            self._on_change()
+
+    @property
+    def _responses(self) -> tuple[str, ...]:
+        chosen = [self.response.value, *self.more_responses.value]
+        return tuple(dict.fromkeys(name for name in chosen if name is not None))
+
+    def _roles_changed(self, change: Any) -> None:
+        if not self._quiet:
+            with self._together():
+                self._show_method()
+                self._offer_predictors()
+
+    def _show_method(self) -> None:
+        method = self.method.value
+        self._method_field.explain(dict(_METHODS.values())[method])
+        for setting in SETTINGS:
+            field, default = self.fields[setting.name], METHODS[method].defaults.get(setting.name)
+            field.show(setting.applies_to(method))
+            if isinstance(field.control, widgets.Text):
+                field.control.placeholder = "auto" if default is None else str(default)
+            elif isinstance(field.control, widgets.Dropdown):
+                words = {None: "auto", True: "yes", False: "no"}.get(default, default)
+                words = "none" if setting.name in ("weights", "groups") else words
+                _relabel(field.control, [(f"default ({words})", ""), *field.control.options[1:]])
+
+    def _offer_predictors(self) -> None:
+        """A selection that the user made is kept; an untouched one follows the response."""
+        if self.source is None:
+            return
+        chosen, untouched = self.predictors.value, list(self.predictors.value) == self._usual
+        self._usual = self.source.usual_predictors(self._responses, self.method.value)
+        others = [name for name in self.source.table.columns if name not in self._responses]
+        self.predictors.options = _options(others)
+        self.predictors.value = self._usual if untouched else [n for n in chosen if n in others]
+
+    def use(self, source: Source, response: str | None = None) -> None:
+        columns = list(source.table.columns)
+        with self._together():
+            self.source = source
+            self.response.options = self.more_responses.options = _options(columns)
+            self.more_responses.value = self.predictors.value = ()
+            self._usual = []
+            usable = source.usual_predictors((), "ann")
+            self.response.value = response or source.response or (usable or [None])[-1]
+            for setting in SETTINGS:
+                if setting.of_columns:
+                    control = self.fields[setting.name].control
+                    first = [] if setting.several else [control.options[0]]
+                    control.options = [*first, *_options([*setting.choices, *columns])]
+                    control.value = () if setting.several else ""
+            for name in (
+                "positive",
+                "kind",
+                "partition",
+                "start",
+            ):  # these were about the old table
+                self.fields[name].control.value = ""
+            self._offer_predictors()
+
+    def read(self) -> Choices:
+        method = self.method.value
+        typed = {
+            s.name: self.fields[s.name].control.value for s in SETTINGS if s.applies_to(method)
+        }
+        typed = {name: value for name, value in typed.items() if value}
+        return Choices(self.source, method, self._responses, self.predictors.value, typed)
+
+    def restore(self, choices: Choices) -> None:
+        assert choices.source is not None
+        with self._together():
+            self.method.value = choices.method
+            self.use(choices.source, choices.responses[0])
+            self.more_responses.value = choices.responses[1:]
+            self._show_method()
+            self._offer_predictors()
+            self.predictors.value = choices.predictors
+            for setting in SETTINGS:
+                blank = () if setting.several else ""
+                self.fields[setting.name].control.value = choices.typed.get(setting.name, blank)
+
+
+def _relabel(menu: widgets.Dropdown, options: list[tuple[str, str]]) -> None:
+    value = menu.value
+    menu.options = options
+    menu.value = value
