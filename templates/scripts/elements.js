@@ -19,5 +19,5 @@ function formatNumber(value, span = Math.abs(value), digits = 3) {
   const shown = Number(value.toPrecision(Math.min(15, digits + extra)));
   const size = Math.abs(shown);
   if (size !== 0 && (size < 1e-4 || size >= 1e12)) return shown.toExponential();
-  return shown.toLocaleString("en-US", { maximumFractionDigits: 12 });
+  return shown.toLocaleString("en-US", { maximumFractionDigits: 12, useGrouping: size >= 1e4 });
 }

@@ -53,19 +53,25 @@ class Knob {
     this.node.classList.toggle("vn-outside", this.outside);
   }
 
+  isOutside(value) {
+    return !this.levels.length && (value < this.low || value > this.high);
+  }
+
   get outside() {
-    return !this.levels.length && (this.value < this.low || this.value > this.high);
+    return this.isOutside(this.value);
   }
 
   draw(curves, now, [floor, ceiling], margin, palette) {
     const [min, max] = this.ends;
     const x = (value) => PLOT.left + ((value - min) / (max - min)) * (PLOT.right - PLOT.left);
     const y = (value) => PLOT.bottom - ((value - floor) / (ceiling - floor)) * (PLOT.bottom - PLOT.top);
+    const opening = `0 ${PLOT.top - 2} ${PLOT.width} ${PLOT.bottom - PLOT.top + 4}`;
+    const clipped = element("svg", { y: PLOT.top - 2, height: PLOT.bottom - PLOT.top + 4, viewBox: opening });
     const box = (from, to, opacity) =>
       element("rect", { x: x(from), width: x(to) - x(from), y: PLOT.top, height: PLOT.bottom - PLOT.top, fill: "#8c8c8c", opacity });
     const label = (text, across, up, anchor) => element("text", { x: across, y: up, "text-anchor": anchor }, text);
     const path = (unit, shift) => this.grid.map((value, step) => `${x(value)},${y(curves[step][unit] + shift)}`);
-    const marks = [box(min, max, 0.07)];
+    const marks = [box(min, max, 0.07), clipped];
     marks.push(label(formatNumber(ceiling, ceiling - floor), PLOT.left - 4, PLOT.top + 6, "end"));
     marks.push(label(formatNumber(floor, ceiling - floor), PLOT.left - 4, PLOT.bottom, "end"));
     now.forEach((_, unit) => {
@@ -80,11 +86,14 @@ class Knob {
         return;
       }
       const band = `M${path(unit, margin).join("L")}L${path(unit, -margin).reverse().join("L")}Z`;
-      marks.push(element("path", { d: band, fill: colour, opacity: 0.18 }));
-      marks.push(element("path", { d: `M${path(unit, 0).join("L")}`, fill: "none", stroke: colour, "stroke-width": 2 }));
+      clipped.append(element("path", { d: band, fill: colour, opacity: 0.18 }));
+      clipped.append(element("path", { d: `M${path(unit, 0).join("L")}`, fill: "none", stroke: colour, "stroke-width": 2 }));
     });
     if (this.levels.length) {
-      marks.push(label("levels in the menu's order", x((min + max) / 2), PLOT.height - 3, "middle"));
+      const longest = Math.max(...this.levels.map((level) => level.length));
+      const names = this.levels.length * (longest + 1) <= 30 ? this.levels : ["in the menu's order"];
+      const place = (code) => x(names.length > 1 ? code : (min + max) / 2);
+      marks.push(...names.map((name, code) => label(name, place(code), PLOT.height - 3, "middle")));
     } else {
       marks.push(box(min, this.low, 0.18), box(this.high, max, 0.18));
       for (const end of new Set([this.low, this.high])) {
@@ -136,7 +145,11 @@ function mountProfiler(container, state, palette) {
     const curves = inView.map((position) =>
       knobs[position].grid.map((value) => predictOutputs(state, values.with(position, value))),
     );
-    for (const level of curves.flat(2).filter(Number.isFinite)) {
+    // Beyond the data a curve may run off the scale, instead of flattening the rest.
+    const withinData = inView.flatMap((position, n) =>
+      curves[n].filter((_, step) => !knobs[position].isOutside(knobs[position].grid[step])),
+    );
+    for (const level of [...now, ...withinData.flat()].filter(Number.isFinite)) {
       range = [Math.min(range[0], level - margin), Math.max(range[1], level + margin)];
     }
     const scale = range[1] > range[0] ? range : [range[0] - 1, range[0] + 1];

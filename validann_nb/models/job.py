@@ -1,6 +1,7 @@
 """A fit in progress, and the public face of a recipe."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import update_wrapper
 from threading import RLock
@@ -66,12 +67,16 @@ class Job(Generic[R]):
 def _progress_bar(progress: Progress) -> Any:
     from tqdm.auto import tqdm
 
+    in_a_log = "ipykernel" not in sys.modules and not sys.stderr.isatty()
     return tqdm(
         desc=progress.stage,
         initial=100 * progress.fraction,
         total=100,
         leave=False,
-        bar_format="{desc} {percentage:3.0f}%|{bar}| about {remaining} left",
+        mininterval=10 if in_a_log else 0.1,
+        miniters=0,
+        smoothing=0,
+        bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}",
     )
 
 

@@ -109,17 +109,27 @@ def by_class(pairs: Predictions) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.Index(pairs.response.levels, name="class"))
 
 
+def exact_interval(hits: Array, total: Array) -> tuple[Array, Array]:
+    """The Clopper-Pearson 95% interval of a share."""
+    misses = total - hits
+    return (
+        np.where(hits > 0, special.betaincinv(hits, misses + 1, 0.025), 0)[()],
+        np.where(misses > 0, special.betaincinv(hits + 1, misses, 0.975), 1)[()],
+    )
+
+
 def overall(pairs: Predictions) -> pd.Series:
     counts = confusion_counts(pairs)
     accuracy, kappa = agreement(counts)
     total, right = counts.sum(), np.trace(counts)
     wrong, majority = max(total - right, 0), counts.sum(axis=0).max() / total
+    lower, upper = exact_interval(right, total)
     return pd.Series(
         {
             "Accuracy": accuracy,
             "Kappa": kappa,
-            "AccuracyLower": special.betaincinv(right, wrong + 1, 0.025) if right else 0,
-            "AccuracyUpper": special.betaincinv(right + 1, wrong, 0.975) if wrong else 1,
+            "AccuracyLower": lower,
+            "AccuracyUpper": upper,
             "AccuracyNull": majority,
             "AccuracyPValue": special.betainc(right, wrong + 1, majority) if right else 1,
             "McnemarPValue": _mcnemar(counts) if len(counts) == 2 else np.nan,

@@ -33,7 +33,8 @@ class Verdict:
 
     @property
     def answer(self) -> str:
-        answers = {"good": "Yes", "warning": "With care", "problem": "No", "unknown": "Not known"}
+        good = "Probably" if self.validity == STRUCTURAL else "Yes"  # no check can prove it
+        answers = {"good": good, "warning": "With care", "problem": "No", "unknown": "Not known"}
         return answers[self.status]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -35,6 +34,7 @@ class Table(Block):
     lead: Any = None  # the row to stress
     folded: bool = False
     mixed_units: bool = False  # whether a column's numbers have nothing to do with each other
+    decimals: int | None = None
     wide: bool = True
 
     @property
@@ -47,23 +47,28 @@ class Table(Block):
 
     @property
     def rows(self) -> list[tuple[str, ...]]:
-        columns = [_cells(column, self.mixed_units) for _, column in self.frame.items()]
+        columns = [self._cells(column) for _, column in self.frame.items()]
         return list(zip(map(str, self.frame.index), *columns, strict=True))
 
+    def _cells(self, column: pd.Series) -> list[str]:
+        values, decimals = column.tolist(), self.decimals
+        if decimals is None and column.dtype.kind == "f" and not self.mixed_units:
+            decimals = _shared_decimals(values)
+        return [_cell(value, decimals) for value in values]
 
-def _cells(column: pd.Series, mixed_units: bool) -> list[str]:
-    """A column's numbers share their decimals, so that they line up."""
-    values = column.tolist()
-    if column.dtype.kind == "f" and not mixed_units:
-        largest = max((abs(value) for value in values if np.isfinite(value)), default=0)
-        if largest == 0 or 1e-3 <= largest < 1e9:
-            decimals = int(
-                np.clip(3 - np.floor(np.log10(largest or 1)), 0, 3 if largest > 0.01 else 5)
-            )
-            return [f"{v:z,.{decimals}f}" if np.isfinite(v) else number(v) for v in values]
-    return [
-        number(v, 4) if isinstance(v, Real) and not isinstance(v, bool) else str(v) for v in values
-    ]  # type: ignore[arg-type]
+
+def _shared_decimals(values: list[float]) -> int | None:
+    """Enough for four digits of the largest, or None where only powers of ten will do."""
+    largest = max((abs(value) for value in values if np.isfinite(value)), default=0) or 1
+    if not 1e-3 <= largest < 1e9:
+        return None
+    return int(np.clip(3 - np.floor(np.log10(largest)), 0, 3 if largest > 0.02 else 4))
+
+
+def _cell(value: Any, decimals: int | None) -> str:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value)
+    return number(value, 4) if decimals is None or not np.isfinite(value) else f"{value:z,.{decimals}f}"
 
 
 @dataclass(frozen=True)

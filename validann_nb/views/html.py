@@ -14,6 +14,8 @@ from .blocks import Block, Control, Figure, Page, Section
 from .charts.base import PALETTE, Chart, alt
 
 _SCRIPTS = ("elements", "charts", "selection", "network", "profiler", "threshold", "page")
+# Times, and the x values of panels on different scales, differ in digits that the rest can spare.
+_FINE_FIELDS = ("when", "value")
 
 
 @cache
@@ -58,7 +60,7 @@ def _column(values: pd.Series) -> list[Any]:
     finite = numbers[np.isfinite(numbers)]
     spread = np.ptp(finite) if len(finite) else 0
     offset = np.log10(np.abs(finite).max() / spread) if spread else 0
-    digits = 5 + max(0, int(np.ceil(offset - 0.3))) + 2 * (values.name == "when")
+    digits = 13 if values.name in _FINE_FIELDS else 5 + max(0, int(np.ceil(offset - 0.3)))
     return [float(f"{v:.{digits}g}") if v - v == 0 else None for v in numbers.tolist()]
 
 

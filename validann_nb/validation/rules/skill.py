@@ -77,7 +77,7 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
             "linear_is_enough",
             "warning" if worse else "info",
             PREDICTIVE,
-            f"A {kind} regression does {'better' if worse else 'about as well'}",
+            f"A {kind} regression does {'better' if worse else 'at least as well' if own >= linear else 'about as well'}",
             f"Held-out {words} is {number(own)} for this model and {number(linear)} for that.",
             "Prefer the simpler model, which is easier to explain: size=0 fits it.",
             "scores",

@@ -42,7 +42,7 @@ def wrapped(name: object, width: int = 30) -> str:
 
 def title_of(text: str) -> list[str]:
     """Vega looks a plain string up in a table, where 'constructor' finds something; a list is safe."""
-    return wrapped(text, 48).split("\n")
+    return wrapped(text, 40).split("\n")
 
 
 def x_of(field: str, title: str | None, **scale: Any) -> Any:
@@ -57,7 +57,7 @@ def _quantity(title: str | None, scale: dict[str, Any]) -> dict[str, Any]:
     return {
         "type": "quantitative",
         "title": title and title_of(title),
-        "scale": {"zero": False, **scale},
+        "scale": scale if scale.get("type") == "log" else {"zero": False, **scale},
     }
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...engine.activations import Array
 from ...stats.calibration import calibration
-from ...stats.classes import Cuts, auc, confusion_counts, cuts, rankings, ratio
+from ...stats.classes import Cuts, auc, confusion_counts, cuts, exact_interval, rankings, ratio
 from ...stats.predictions import Predictions
 from ...words import number
 from .base import (
@@ -140,7 +140,9 @@ def precision_recall(pairs: Predictions, draw: Draw) -> Chart:
 
 
 def calibration_chart(pairs: Predictions, draw: Draw) -> Chart:
-    table = pd.DataFrame(calibration(pairs)._asdict())
+    binned = calibration(pairs)
+    low, high = exact_interval(binned.happened * binned.rows, binned.rows)
+    table = pd.DataFrame(binned._asdict()).assign(low=low, high=high)
     response = pairs.response
     of = response.levels[response.positive] if response.is_binary else "the predicted class"
     bins = draw(table).encode(
@@ -151,4 +153,5 @@ def calibration_chart(pairs: Predictions, draw: Draw) -> Chart:
         size=alt.Size("rows:Q", legend=None, scale={"range": [25, 400]}),
         tooltip=tips(said="Stated#", happened="Observed#", rows="Rows#"),
     )
-    return layered(bins.mark_line(color=BLUE, strokeWidth=1), points, guide(draw, [0, 1], [0, 1]))
+    whiskers = bins.mark_rule(color=BLUE).encode(y="low:Q", y2="high")
+    return layered(points, whiskers, guide(draw, [0, 1], [0, 1]))

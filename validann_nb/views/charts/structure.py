@@ -52,7 +52,7 @@ def importance(structure: Structure, most: int, strongest_100: bool, draw: Draw)
         titles |= {"low": "Low#", "high": "High#"}
     rows = draw(table).encode(y=names_on("Y", "predictor"), tooltip=tips(**titles))
     unit = "strongest = 100" if strongest_100 else "% of total"
-    bars = rows.mark_bar(color=BLUE).encode(
+    bars = rows.mark_bar(color=BLUE, height={"band": 0.75}).encode(
         x=x_of("share", f"{method} importance, {unit}", zero=True)
     )
     whiskers = rows.mark_rule(color=ORANGE, strokeWidth=2.5).encode(x="low:Q", x2="high")
@@ -82,10 +82,12 @@ def importance_methods(structure: Structure, most: int, draw: Draw) -> Chart:
 
 
 def _output_title(structure: Structure) -> str:
-    response = structure.model.response
-    if response.outputs > 1:
-        return "Probability"
-    return response.output_names[0] if response.is_classes else f"Predicted {response.name}"
+    """Short, as the panels are small; the figure's explanation names the response."""
+    return "Probability" if structure.model.response.is_classes else "Prediction"
+
+
+def _output_scale(structure: Structure) -> dict[str, Any]:
+    return {"domain": [0, 1], "nice": False} if structure.model.response.is_classes else {}
 
 
 def _colours(structure: Structure) -> dict[str, Any]:
@@ -121,8 +123,7 @@ def profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> Char
         tooltip=tips(panel="Predictor", value="Value#", output="Output", prediction="Prediction#"),
         **colours,
     )
-    fill = colours["color"] | ({"legend": None} if len(colours) > 1 else {})
-    band = curves.mark_area(opacity=0.18).encode(y="low:Q", y2="high", fill=fill)
+    band = curves.mark_area(opacity=0.18).encode(y="low:Q", y2="high", color=colours["color"])
     return small_multiples(line, band)
 
 
@@ -165,7 +166,7 @@ def category_profile(structure: Structure, one: Profile, draw: Draw) -> Chart:
         tooltip=tips(value="Level", output="Output", prediction="Prediction#"),
     )
     points = rows.mark_circle(size=90, opacity=1).encode(
-        x=x_of("prediction", _output_title(structure), padding=10)
+        x=x_of("prediction", _output_title(structure), padding=10, **_output_scale(structure))
     )
     whiskers = rows.mark_rule(strokeWidth=2, opacity=0.5).encode(x="low:Q", x2="high")
     return layered(
@@ -195,8 +196,8 @@ def sensitivity(structure: Structure, positions: Sequence[int], draw: Draw) -> C
     ).dropna(subset="sensitivity")
     # Dividing by a prediction near 0 gives huge values, which would flatten all the others.
     ends = np.quantile(np.append(table["sensitivity"], 0), [0.02, 0.98])
-    scale = {"domain": [min(ends[0], 0), max(ends[1], 0)], "clamp": True}
-    dots = draw(table).encode(x=x_of("predicted", _output_title(structure), nice=False))
+    scale = {"domain": [min(ends[0], 0), max(ends[1], 0)], "clamp": True, "nice": False}
+    dots = draw(table).encode(x=x_of("predicted", _output_title(structure), nice=False, padding=4))
     points = dots.mark_circle(color=BLUE, size=14).encode(
         y=y_of("sensitivity", "Relative sensitivity", **scale),
         tooltip=tips(panel="Predictor", predicted="Predicted#", sensitivity="Sensitivity#"),

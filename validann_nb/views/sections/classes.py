@@ -15,12 +15,12 @@ from ..charts import classes as charts
 from .errors import rows_in_words
 
 _OVERALL = {
-    "Accuracy": "The share of rows classed rightly: the correct classification rate (CCR)",
-    "AccuracyLower": "The lower end of its exact 95% interval",
-    "AccuracyUpper": "The upper end",
-    "AccuracyNull": "The accuracy of always naming the commonest class",
+    "Accuracy": "Share of rows classed rightly",
+    "AccuracyLower": "Low end of its 95% interval",
+    "AccuracyUpper": "High end of that interval",
+    "AccuracyNull": "Accuracy of always naming the commonest class",
     "AccuracyPValue": "How often that rule would do this well by luck",
-    "Kappa": "Agreement beyond chance, from 0 (none) to 1",
+    "Kappa": "Agreement beyond chance",
     "McnemarPValue": "McNemar's test; small when one kind of mistake outnumbers the other",
 }
 
@@ -136,7 +136,7 @@ def _of_probabilities(assessment: Assessment) -> list[Block]:
             "calibration",
             "Calibration",
             "On the dashed line, what is called 70% likely happens 70% of the time. Larger points "
-            "hold more rows; small ones wander by chance.",
+            "hold more rows, and their lines are 95% intervals.",
             partial(charts.calibration_chart, pairs),
         )
     )

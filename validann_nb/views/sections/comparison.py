@@ -6,6 +6,8 @@ from functools import partial
 import pandas as pd
 
 from ...models.comparison import BEST, TIED, WORSE, Comparison
+from ...validation.evaluation import evaluate
+from ...validation.findings import verdicts
 from ...words import count, listed
 from ..blocks import Block, Figure, Section, Table
 from ..charts.comparison import differences
@@ -24,6 +26,7 @@ def overview_section(comparison: Comparison) -> Section:
         lines[response] = {
             "Lowest error": _names(table, BEST, response)[0],
             "Its skill": f"{skill} {best.scores.loc['held_out', skill]:z.2f}",
+            "Predicts new rows?": verdicts(evaluate(best))[0].answer,
             "Cannot be told apart from it": listed(_names(table, TIED, response), 12) or "none",
             "Clearly worse": listed(_names(table, WORSE, response), 12) or "none",
         }

@@ -38,7 +38,7 @@ def network_section(structure: Structure) -> Section:
         blocks += [Code("equations", "Equations", explanation, model.equations()), *_weights(model)]
     if model.method == "ann":
         blocks += _training(model)
-    about = f"A {arch.inputs}-{arch.hidden}-{arch.outputs} network with {count(arch.n_weights, 'weight')}."
+    about = f"This {arch.inputs}-{arch.hidden}-{arch.outputs} network has {count(arch.n_weights, 'weight')}."
     return Section("network", "Network", about, blocks)
 
 

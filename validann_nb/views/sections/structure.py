@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 
+from ...data.response import Response
 from ...validation.assessment import Shown
 from ...validation.evaluation import Evaluation
 from ...validation.importance import METHODS
@@ -62,10 +63,16 @@ def _importance(structure: Structure, most: int) -> list[Block]:
             "Percent of each method's total. "
             + " ".join(f"{name} is {METHODS[name]}." for name in methods)
             + cut,
-            table.round(1),
-            mixed_units=True,
+            table,
+            decimals=1,
         ),
     ]
+
+
+def _predicted_in_words(response: Response) -> str:
+    if response.is_binary:
+        return f"the probability that {response.name} is {response.levels[response.positive]}"
+    return "each class's probability" if response.is_classes else f"the predicted {response.name}"
 
 
 def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
@@ -76,13 +83,14 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
     numeric = numeric[:_MOST_PANELS]
     shown = [structure.profiles[n] for n in numeric]
     spread = f" shows {_spread_in_words(structure)}." if len(structure.peers.weights) > 1 else ""
+    predicted = _predicted_in_words(structure.model.response)
     blocks: list[Block] = []
     if numeric:
         blocks.append(
             Figure(
                 "profile",
                 "Response curves" if structure.model.method == "esm" else "Profiles",
-                "How the prediction moves along one predictor: the median over five settings of the "
+                f"How {predicted} moves along one predictor: the median over five settings of the "
                 f"others.{spread and ' The band' + spread}{cut}",
                 partial(charts.profiles, structure, shown),
                 wide=True,
@@ -94,7 +102,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
             Figure(
                 f"profile of {name}" if blocks else "profile",
                 f"Profile of {name}",
-                f"The prediction at each level.{spread and ' Each line' + spread}",
+                f"At each level, {predicted}.{spread and ' Each line' + spread}",
                 partial(charts.category_profile, structure, structure.profiles[position]),
             )
         )
@@ -116,6 +124,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 "Relative sensitivity",
                 "The percent change in the prediction for a 1% rise in the predictor, on a sample of "
                 "rows. Values swell where the prediction nears 0; the largest are drawn at the edge."
+                + " Each row counts for its likeliest class." * (structure.model.response.outputs > 1)
                 + (spread and " Each faint line" + spread),
                 partial(charts.sensitivity, structure, numeric),
                 wide=True,
