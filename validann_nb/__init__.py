@@ -10,11 +10,12 @@ if TYPE_CHECKING:
     from .data.partitions import part_random
     from .data.reading import read_table
     from .models.ann import ann
-    from .models.comparison import Comparison, compare, sweep
+    from .models.comparison import Comparison, compare
     from .models.esm import esm_net
     from .models.foreign import from_sklearn, from_weights
     from .models.model import Model
     from .models.svem import svem
+    from .models.sweep import sweep
     from .stats.thresholds import sdm_eval
     from .store.fits import Fits
     from .store.model_file import load
@@ -29,11 +30,12 @@ _HOMES = {
     "data.partitions": ["part_random"],
     "data.reading": ["read_table"],
     "models.ann": ["ann"],
-    "models.comparison": ["Comparison", "compare", "sweep"],
+    "models.comparison": ["Comparison", "compare"],
     "models.esm": ["esm_net"],
     "models.foreign": ["from_sklearn", "from_weights"],
     "models.model": ["Model"],
     "models.svem": ["svem"],
+    "models.sweep": ["sweep"],
     "stats.thresholds": ["sdm_eval"],
     "store.fits": ["Fits"],
     "store.model_file": ["load"],

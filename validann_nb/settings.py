@@ -1,4 +1,4 @@
-"""Settings as people type them. The Lab's controls and the command line's options both come from here."""
+"""Settings as people type them, for the Lab's controls and the command line's options alike."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import pandas as pd
 from .data.response import KINDS
 from .data.rows import MISSING
 from .engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
-from .models.comparison import parse_decays, parse_sizes, sweep
 from .models.ensemble import ORDERS
 from .models.job import Job
 from .models.methods import METHODS
+from .models.sweep import parse_decays, parse_sizes, sweep
 from .stats.thresholds import THRESHOLDS
 
 ROW_ORDER, NO_ORDER = "rows", "none"
@@ -190,7 +190,8 @@ SETTINGS = (
     Setting(
         "time",
         "Time order",
-        f"A column that orders the rows, or '{ROW_ORDER}' if they are in order. A lone date column is used unless you say '{NO_ORDER}'.",
+        f"A column that orders the rows, or '{ROW_ORDER}' if they are in order. A lone date "
+        f"column is used unless you say '{NO_ORDER}'.",
         lambda text: {ROW_ORDER: True, NO_ORDER: False}.get(text, text),
         (ROW_ORDER, NO_ORDER),
         of_columns=True,

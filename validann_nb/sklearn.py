@@ -13,9 +13,9 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from .arrays import Array
 from .data.labels import plain_label
 from .data.table import default_names
-from .engine.activations import Array
 from .models.ann import ann
 from .models.recipe import Recipe
 from .models.svem import svem

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.activations import Array
+from ..arrays import Array
 from ..words import count, quoted, suggestion
 from .labels import Label, codes_of
 from .table import as_numbers, as_table, default_names, has_names

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..checks import whole_number, within_limit
-from ..engine.activations import Array
 from ..words import count, quoted
 from .rows import Prepared, Rows, copies_among
 from .table import column_of, column_or_values

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.activations import Array
+from ..arrays import Array
 from ..words import quoted
 from .cells import describe_stray_words
 from .table import is_numeric

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked, whole_number, within_limit
-from ..engine.activations import Array
 from ..words import count
 from .folds import deal
 from .response import describe_response

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..checks import one_of, within_limit
-from ..engine.activations import Array
 from ..words import quoted
 from .labels import Label, check_spelling, codes_of, holds_measurements, levels_of, position_of
 from .table import as_numbers, is_date
@@ -55,10 +55,14 @@ class Response:
             return outputs[0], None
         if self.is_binary:
             codes = np.where(outputs[0] >= threshold, self.positive, 1 - self.positive)
-            chances = np.stack([1 - outputs[0], outputs[0]][:: 1 if self.positive else -1])
         else:
-            codes, chances = outputs.argmax(axis=0), outputs
-        return np.where(np.isnan(outputs[0]), np.nan, codes), chances
+            codes = outputs.argmax(axis=0)
+        return np.where(np.isnan(outputs[0]), np.nan, codes), self.chances(outputs)
+
+    def chances(self, outputs: Array) -> Array:
+        if not self.is_binary:
+            return outputs
+        return np.stack([1 - outputs[0], outputs[0]][:: 1 if self.positive else -1])
 
     def decode(self, values: Array, index: pd.Index) -> pd.Series:
         if not self.is_classes:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..checks import LARGEST_NUMBER, one_of, within_limit
-from ..engine.activations import Array
 from ..words import count, listed, quoted
 from .encoding import Encoding, Predictor
 from .labels import check_spelling, holds_measurements, levels_of

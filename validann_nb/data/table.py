@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..checks import LARGEST_NUMBER
-from ..engine.activations import Array
 from ..words import count, quoted, suggestion
 from .cells import describe_stray_words
 
@@ -97,7 +97,7 @@ def line_up(values: Any, argument: str, other: str, index: pd.Index, by_label: b
 
 
 def column_or_values(table: pd.DataFrame, given: Any, argument: str, indexed: bool) -> pd.Series:
-    """A column of the table by name, or values for its rows; `indexed` if its index is the user's."""
+    """A column by name, or values for the table's rows; `indexed` if its index is the user's."""
     if is_name(given):
         return column_of(table, given, argument)
     by_label = indexed and own_index(given) is not None

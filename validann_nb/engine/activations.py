@@ -1,12 +1,11 @@
 """Activation functions. Each works in place, and its slope is written in terms of its output."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from ..arrays import Array
 
 
 class Activation(NamedTuple):

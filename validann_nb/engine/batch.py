@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from .activations import Array
+from ..arrays import Array
 from .network import Architecture
 
 # Takes the outputs (rows,) and the extra parameters, and gives the summed loss.

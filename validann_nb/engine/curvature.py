@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .activations import Array
+from ..arrays import Array
 
 # Beyond this many weights, updating a full matrix costs more than the iterations it saves.
 DENSE_LIMIT = 320

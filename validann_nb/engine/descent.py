@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .activations import Array
+from ..arrays import Array
 from .batch import Batch, Plan, Status, Trained
 from .curvature import new_curvature
 from .objective import CustomObjective, Objective
@@ -19,10 +19,22 @@ _FIRST_INVERSE_CURVATURE = 64
 _IDLE_PASSES_TO_CONVERGE = 3
 # Dropping finished members copies every array, so it waits a few passes.
 _PASSES_PER_ROUND = 4
-_PER_MEMBER = (
-    "members weights value gradient direction slope step iterations idle status "
-    "best_weights best_value best_watched best_iteration"
-).split()
+_PER_MEMBER = [
+    "members",
+    "weights",
+    "value",
+    "gradient",
+    "direction",
+    "slope",
+    "step",
+    "iterations",
+    "idle",
+    "status",
+    "best_weights",
+    "best_value",
+    "best_watched",
+    "best_iteration",
+]
 
 
 class Descent:

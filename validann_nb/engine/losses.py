@@ -5,7 +5,8 @@ Each returns the loss per row (members, rows) and its slope in the sums (members
 
 import numpy as np
 
-from .activations import ACTIVATIONS, Array
+from ..arrays import Array
+from .activations import ACTIVATIONS
 
 # Beyond this, exp adds nothing to 1 or is lost beside it, and denormal numbers are slow.
 _EXP_LIMIT = 30

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .activations import ACTIVATIONS, Array, softmax
+from ..arrays import Array
+from .activations import ACTIVATIONS, softmax
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Architecture:
     act_hid: str = "tanh"
     act_out: str = "linear"
     skip: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.inputs}-{self.hidden}-{self.outputs}"
 
     @property
     def direct(self) -> int:

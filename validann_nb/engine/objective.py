@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .activations import ACTIVATIONS, Array
+from ..arrays import Array
+from .activations import ACTIVATIONS
 from .batch import Batch, Plan
 from .losses import LOSSES
 from .network import Architecture, combine_hidden, forward, project
@@ -134,7 +135,7 @@ class CustomObjective(Objective):
         nudges = 1e-7 * np.maximum(1, np.abs(weights))
         losses = np.array(
             [
-                self._losses(self.batches[owner], np.vstack([point, point + np.diag(nudge)]))
+                self._losses(self.batches[int(owner)], np.vstack([point, point + np.diag(nudge)]))
                 for owner, point, nudge in zip(self.owner, weights, nudges, strict=True)
             ]
         )

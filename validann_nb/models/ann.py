@@ -6,9 +6,10 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..arrays import Array
 from ..checks import one_of, real_number, whole_number
 from ..data.folds import LARGE_TABLE
-from ..engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS, Array
+from ..engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
 from ..engine.batch import Batch, Plan, Status, Trained
 from ..engine.network import Architecture, forward
 from ..engine.trainer import Steps, Trainer

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Array
 from ..checks import within_limit
 from ..data.folds import Fold, replicates_of
 from ..data.response import Response
 from ..data.rows import Rows
-from ..engine.activations import Array
 from ..engine.batch import Plan
 from ..engine.network import Architecture
 from ..engine.trainer import Steps, Trainer

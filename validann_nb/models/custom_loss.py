@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.activations import Array
+from ..arrays import Array
 from .design import Design
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..engine.activations import Array
+from ..arrays import Array
 from ..engine.batch import Batch, Plan, Trained
 from ..engine.objective import Objective
 from ..engine.trainer import Steps, Trainer

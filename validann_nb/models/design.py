@@ -1,10 +1,10 @@
-"""Some rows as the engine sees them, scaled by those rows alone, and the way back to users' units."""
+"""Rows as the engine sees them, scaled by those rows alone, and the way back to users' units."""
 
 import numpy as np
 
+from ..arrays import Array
 from ..data.folds import deal, units_among
 from ..data.rows import copies_among
-from ..engine.activations import Array
 from ..engine.batch import Batch
 from ..engine.network import Architecture
 from ..stats.moments import mean, standard_deviation
@@ -37,7 +37,7 @@ class Design:
         self.positions, self.y = positions, rows.y[positions]
         # Single precision is twice as fast, and enough for standardised numbers.
         self.usual_weight = float(np.median(self.weights))
-        ordinary_weights = 1e-6 < self.usual_weight and self.weights.max() < 1e6
+        ordinary_weights = self.usual_weight > 1e-6 and self.weights.max() < 1e6
         self.dtype = np.float32 if study.scale and ordinary_weights and not precise else np.float64
         self._scale_inputs()
         self._scale_response()

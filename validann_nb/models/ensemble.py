@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Array
 from ..data.encoding import Encoding
-from ..engine.activations import Array
 from ..engine.cores import map_on_cores
 from ..engine.network import Architecture, forward, input_derivatives, with_ones
 from ..engine.objective import CACHE_CELLS, cells_per_row

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..engine.activations import Array
+from ..arrays import Array
 
 if TYPE_CHECKING:
     from .model import Model

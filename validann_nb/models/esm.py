@@ -7,10 +7,10 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..arrays import Array
 from ..checks import real_number, whole_number
 from ..data.folds import is_off, replicates_of
 from ..data.table import as_numbers, column_of, names_of
-from ..engine.activations import Array
 from ..engine.batch import Batch, Plan, Trained
 from ..engine.network import Architecture, forward
 from ..engine.trainer import Steps, Trainer
@@ -182,7 +182,7 @@ class _Pairs:
     def _weigh_within_folds(
         self, trainer: Trainer, designs: list[Design], batches: list[Batch], fits: list[Fit]
     ) -> Steps[None]:
-        """Give each fold's ensemble weights and thresholds that its held-out rows had no part in."""
+        """Give each fold weights and thresholds that its held-out rows had no part in."""
         inner = []
         for design, batch, fit in zip(designs, batches, fits, strict=True):
             if not design.number:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..engine.activations import Array
+from ..arrays import Array
 from ..stats.classes import auc, ratio
 from ..stats.thresholds import STATISTICS, choose_thresholds, threshold_statistics, threshold_table
 

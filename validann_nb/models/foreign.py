@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Array
 from ..checks import one_of, spell_checked, whole_number
 from ..data.encoding import Encoding, Predictor
 from ..data.labels import plain_label
 from ..data.response import Response
 from ..data.table import default_names, names_of
-from ..engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS, Array
+from ..engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
 from ..engine.network import Architecture
 from ..words import count
 from .ensemble import ORDERS, Ensemble, weight_order
@@ -34,8 +35,8 @@ def read_weights(values: Any, arch: Architecture, order: str, argument: str) -> 
     vector = finite_vector(values, argument)
     if len(vector) != arch.n_weights:
         raise ValueError(
-            f"{argument} has {count(len(vector), 'weight')}, but a {arch.inputs}-{arch.hidden}-"
-            f"{arch.outputs} network{' with skip-layer weights' * arch.skip} has "
+            f"{argument} has {count(len(vector), 'weight')}, but a {arch} "
+            f"network{' with skip-layer weights' * arch.skip} has "
             f"{arch.n_weights}, biases included. Check the numbers of inputs and hidden units."
         )
     return vector[np.argsort(weight_order(arch, one_of("order", order, ORDERS)))]
@@ -93,7 +94,8 @@ def _output_for(classes: tuple[Any, ...], outputs: int, act_out: str) -> str:
     if not classes:
         if outputs > 1:
             raise ValueError(
-                f"A network with {outputs} outputs must be a classifier: give its classes in levels."
+                f"A network with {outputs} outputs must be a classifier: give its classes in "
+                "levels."
             )
         return act_out
     if len(set(classes)) != len(classes) or len(classes) != max(outputs, 2):

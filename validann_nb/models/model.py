@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..checks import one_of, real_number
 from ..data.encoding import Encoding
 from ..data.folds import Fold, Splitter
 from ..data.labels import Label
 from ..data.response import Response
 from ..data.rows import Rows
-from ..engine.activations import Array
 from ..stats.intervals import conformal_margin
 from ..stats.predictions import Predictions
 from ..stats.scores import score_table
@@ -168,7 +168,7 @@ class Model(Displayed):
                 "Use predict or predict_interval."
             )
         outputs, index = self.outputs(data)
-        return pd.DataFrame(np.transpose(self.response.decide(outputs)[1]), index, self.levels)  # type: ignore[arg-type]
+        return pd.DataFrame(self.response.chances(outputs).T, index, self.levels)
 
     def suitability(self, data: Any) -> pd.Series:
         """The probability of the positive class, such as a species' presence."""
@@ -272,7 +272,7 @@ class Model(Displayed):
         return Text(equations(self))
 
     def summary(self) -> Text:
-        """The scores, findings and settings and, for a single network, its weights and equations."""
+        """Scores, findings and settings and, for a single network, its weights and equations."""
         from ..views.display import as_text
 
         return Text(as_text(self, in_full=True))

@@ -91,7 +91,7 @@ def new_study(
     """`data` may be a study already, as when a model is cross-validated again on other folds."""
     if isinstance(data, Study):
         return data
-    settings = DEFAULT_OPTIONS | options
+    settings: dict[str, Any] = {**DEFAULT_OPTIONS, **options}
     cv, scale, executor = settings.pop("cv"), settings.pop("scale"), settings.pop("executor")
     seed = new_seed(settings.pop("seed"))
     if executor is not None and not hasattr(executor, "submit"):

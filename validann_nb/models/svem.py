@@ -8,8 +8,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..arrays import Array
 from ..checks import real_number, whole_number
-from ..engine.activations import Array
 from ..engine.batch import Batch, Plan, Trained
 from ..engine.network import Architecture, forward
 from ..engine.trainer import Steps, Trainer, member_cells
@@ -130,13 +130,11 @@ class _Runs:
 
     def _squared_errors(self, weights: Array) -> Array:
         """For classes the error is 1 minus the probability of the true class."""
-        design = self.design
+        design, arch = self.design, self.settings.plan.arch
         with np.errstate(all="ignore"):
-            outputs = forward(self.settings.plan.arch, weights.astype(design.dtype), design.table)[
-                1
-            ]
+            _, outputs = forward(arch, weights.astype(design.dtype), design.table)
         if len(design.target) > 1:
-            return np.square(1 - np.vecdot(outputs, design.target, axis=-2), dtype=float)
+            return np.square(1 - np.einsum("mor,or->mr", outputs, design.target), dtype=float)
         return np.square(outputs[:, 0] - design.target, dtype=float) * design.unit**2
 
     def ensemble(self, runs: int) -> Fit | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.activations import Array
+from ..arrays import Array
 from .predictions import Predictions
 
 
@@ -26,5 +26,6 @@ def calibration(pairs: Predictions) -> Calibration:
         said, happened = pairs.prob.max(axis=0), pairs.obs == pairs.prob.argmax(axis=0)
     count = 10 if len(pairs) >= 300 else 5
     bins = np.clip((said * count).astype(int), 0, count - 1)
-    rows, *sums = (np.bincount(bins, pairs.weights * x, count) for x in (1, said, happened))
-    return Calibration(*(total[rows > 0] / rows[rows > 0] for total in sums), rows[rows > 0])  # type: ignore[call-arg]
+    sums = np.array([np.bincount(bins, pairs.weights * x, count) for x in (said, happened, 1)])
+    said, happened, rows = sums[:, sums[2] > 0]
+    return Calibration(said / rows, happened / rows, rows)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..engine.activations import Array
+from ..arrays import Array
 from .moments import mean
 from .predictions import Predictions
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..engine.activations import Array
+from ..arrays import Array
 from .moments import centred, correlation, mean, median
 from .predictions import Predictions
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..engine.activations import Array
+from ..arrays import Array
 
 
 def mean(values: Array, weights: Array) -> float:
@@ -38,7 +38,7 @@ def median(values: Array, weights: Array) -> float:
         return float(np.median(values))
     order = np.argsort(values)
     below = np.cumsum(weights[order])
-    middle = [np.searchsorted(below, below[-1] / 2, side) for side in ("left", "right")]  # type: ignore[call-overload]
+    middle = [below.searchsorted(below[-1] / 2), below.searchsorted(below[-1] / 2, "right")]
     return float(values[order[middle]].mean())
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..data.response import Response
-from ..engine.activations import Array
 
 
 @dataclass(frozen=True)

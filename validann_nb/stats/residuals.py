@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ..engine.activations import Array
+from ..arrays import Array
 from .predictions import Predictions
 
 

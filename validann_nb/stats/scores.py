@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..engine.activations import Array
+from ..arrays import Array
 from .classes import class_scores
 from .metrics import error_scores
 from .moments import mean

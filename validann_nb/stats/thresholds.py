@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked
 from ..data.table import as_column, as_numbers, names_of
-from ..engine.activations import Array
 from .classes import agreement, auc, cuts, ratio, two_class_counts
 from .moments import mean, rank_correlation
 
@@ -62,7 +62,7 @@ def threshold_statistics(
 ) -> Array:
     """(thresholds, STATISTICS). `thresholds` is (thresholds, 1), or has a value for each row."""
     called = scores >= thresholds
-    presences, absences = weights @ present, weights @ ~present
+    presences, absences = float(weights @ present), float(weights @ ~present)
     tp, fp = called @ (weights * present), called @ (weights * ~present)
     fn, tn = presences - tp, absences - fp
     tpr, tnr, jaccard = tp / presences, tn / absences, tp / (presences + fp)

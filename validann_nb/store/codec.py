@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..data.encoding import Encoding, Predictor
 from ..data.folds import Fold
 from ..data.response import Response
 from ..data.rows import Rows
-from ..engine.activations import Array
 from ..engine.network import Architecture
 from ..models.crossval import CrossValidation
 from ..models.ensemble import Ensemble

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 import numpy as np
 
+from ..arrays import Array
 from ..atomic import write_atomically
-from ..engine.activations import Array
 from ..models.model import Model
 from ..version import __version__
 from .codec import decode, encode

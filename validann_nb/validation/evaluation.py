@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..engine.activations import Array
+from ..arrays import Array
 from ..models.model import Model
 from ..stats.metrics import Metrics, all_metrics
 from ..stats.predictions import Predictions

@@ -73,7 +73,8 @@ def _predictive(evaluation: Evaluation, doubted: bool) -> tuple[bool, str]:
     explained = percent(min(scores["CE"], 0.9999)) if 0 < scores["CE"] < 1 else "none"
     return (
         True,
-        f"{typical}, and it explains {'all' if scores['CE'] == 1 else explained} of their variance.",
+        f"{typical}, and it explains {'all' if scores['CE'] == 1 else explained} of their "
+        "variance.",
     )
 
 

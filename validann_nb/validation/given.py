@@ -6,10 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.labels import check_spelling, codes_of, levels_of, plain_label, sort_labels
-from ..data.labels import unseen_labels
-from ..data.response import Response, positive_class
+from ..arrays import Array
 from ..checks import within_limit
+from ..data.labels import (
+    check_spelling,
+    codes_of,
+    levels_of,
+    plain_label,
+    sort_labels,
+    unseen_labels,
+)
+from ..data.response import Response, positive_class
 from ..data.table import (
     as_column,
     as_table,
@@ -22,7 +29,6 @@ from ..data.table import (
     steps_in_time,
     time_of,
 )
-from ..engine.activations import Array
 from ..models.model import Model
 from ..stats.predictions import Predictions
 from ..words import count, quoted
@@ -128,14 +134,12 @@ def _probabilities(obs: Any, prob: Any, response: Response) -> Array:
     labels = pd.Series(list(getattr(prob, "columns", ())), dtype=object)
     if len(lines) == 1 and response.is_binary:
         other = len(labels) and labels[0] in levels and levels.index(labels[0]) != response.positive
-        return response.decide(1 - lines if other else lines)[1]  # type: ignore[return-value]
+        return response.chances(1 - lines if other else lines)
     if isinstance(prob, pd.DataFrame) and not _is_numbered(prob, levels):
         by_class = np.zeros((len(levels), len(table)))
         by_class[codes_of(labels, levels, "prob").astype(int)] = lines
-        complete, lines = (
-            not unseen_labels(as_column(obs, "obs"), [*map(plain_label, labels)]),
-            by_class,
-        )
+        complete = not unseen_labels(as_column(obs, "obs"), [*map(plain_label, labels)])
+        lines = by_class
     else:
         complete = len(lines) == len(levels)
     if not complete:

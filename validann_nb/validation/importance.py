@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import Array
 from ..data.encoding import Encoding
 from ..data.response import Response
-from ..engine.activations import Array
 from ..models.ensemble import Ensemble
 from ..stats.predictions import log_loss
 

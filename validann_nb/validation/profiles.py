@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import Array
 from ..data.encoding import Encoding, Predictor
-from ..engine.activations import Array
 from ..models.ensemble import Ensemble
 
 GRIDS = ("range", "percentile")

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..engine.activations import Array
+from ..arrays import Array
 from ..models.ensemble import Ensemble
 from ..models.model import Model
 from ..stats.classes import ratio
@@ -108,8 +109,8 @@ class Structure:
         (values, weights), y = self.rows, self.y[self.complete]
         known = np.flatnonzero(y < (len(model.levels) or np.inf))
         judged = [(model.ensemble, known)]
-        if self.shuffled_rows == "held-out":
-            judged = model.validation.first_replicate  # type: ignore[union-attr]
+        if model.validation and self.shuffled_rows == "held-out":
+            judged = model.validation.first_replicate
         if each:
             share = _ROWS_FOR_SPREAD / sum(len(positions) for _, positions in judged)
             # ESM's folds keep different pairs, so its members are matched by pair.
@@ -154,9 +155,8 @@ class Structure:
                 values, weights = values[:, some], weights[some]
             rows = (values, weights, self.spreads)
             scores["PaD"] = importance.from_derivatives(stack, encoding, *rows, each)
-        if self.loss_rises is not None:
-            own = np.maximum(self.loss_rises, 0)[None]
-            scores["Permutation"] = self.peer_permutation if each else own  # type: ignore[assignment]
+        if (rises := self.peer_permutation if each else self.loss_rises) is not None:
+            scores["Permutation"] = np.atleast_2d(np.maximum(rises, 0))
         return {method: importance.as_shares(score) for method, score in scores.items()}
 
     @cached_property
@@ -186,10 +186,10 @@ class Structure:
     def ranking(self) -> Array:
         return np.argsort(-np.abs(self.leading[1]), kind="stable")
 
-    def _columns(self, *levels: list[str], names: list[str]) -> pd.Index:
+    def _columns(self, *levels: list[Any], names: list[str]) -> pd.Index:
         """With more than two classes, the class leads the columns."""
         if self.model.response.outputs > 1:
-            levels, names = (self.model.levels, *levels), ["class", *names]  # type: ignore[assignment]
+            levels, names = (self.model.levels, *levels), ["class", *names]
         if len(levels) == 1:
             return pd.Index(levels[0])
         return pd.MultiIndex.from_product(levels, names=names)

@@ -30,7 +30,7 @@ class Validation(Result):
     @property
     def _own(self) -> Predictions | None:
         given, model = self.evaluation.given, self.model
-        return given.pairs if given else model and model.training
+        return given.pairs if given else model.training if model else None
 
     @property
     def _numeric(self) -> Predictions | None:
@@ -51,7 +51,7 @@ class Validation(Result):
 
     @cached_property
     def held_out_metrics(self) -> pd.Series | None:
-        return self._metrics_of(self.model and self.model.tested)
+        return self._metrics_of(self.model.tested if self.model else None)
 
     @property
     def residuals(self) -> pd.Series | None:

@@ -68,7 +68,11 @@ def _shared_decimals(values: list[float]) -> int | None:
 def _cell(value: Any, decimals: int | None) -> str:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value)
-    return number(value, 4) if decimals is None or not np.isfinite(value) else f"{value:z,.{decimals}f}"
+    return (
+        number(value, 4)
+        if decimals is None or not np.isfinite(value)
+        else f"{value:z,.{decimals}f}"
+    )
 
 
 @dataclass(frozen=True)

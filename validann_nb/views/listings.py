@@ -58,13 +58,12 @@ def _held_out_in_words(scores: pd.Series) -> str:
 
 def describe_model(model: Model) -> dict[str, str]:
     decay = "" if model.decay is None else f", decay {number(model.decay)}"
+    predictors, stopped = count(len(model.predictors), "predictor"), ", stopped" * model.stopped
+    scores = _held_out_in_words(model.scores.loc["held_out"]) if model.validation else "none"
     return {
         "Response": model.response.name,
-        "Model": f"{model.method}, {count(len(model.predictors), 'predictor')}, size {model.size}{decay}"
-        + ", stopped" * model.stopped,
-        "Held-out scores": _held_out_in_words(model.scores.loc["held_out"])
-        if model.validation
-        else "none",
+        "Model": f"{model.method}, {predictors}, size {model.size}{decay}{stopped}",
+        "Held-out scores": scores,
     }
 
 

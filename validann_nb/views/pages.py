@@ -139,8 +139,8 @@ def _assessment_summary(assessment: Assessment) -> Page:
     page = full_page(assessment).only(*names)
     blocks = page.sections[0].blocks
     for position, block in enumerate(blocks):
-        if block.name == "counts":
-            blocks[position] = replace(block, title="Confusion matrix", folded=False)  # type: ignore[call-arg]
+        if isinstance(block, Table) and block.name == "counts":
+            blocks[position] = replace(block, title="Confusion matrix", folded=False)
     if shown.importance and assessment.importance is not None:
         table = assessment.importance.to_frame("Importance").rename_axis("Predictor")
         explanation = "The rise in error when a predictor is shuffled; the strongest is 100."

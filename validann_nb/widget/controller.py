@@ -76,6 +76,11 @@ class Run:
         result = self.result
         return result if isinstance(result, Model) else next(iter(result.best.values()))
 
+    @property
+    def stopped(self) -> bool:
+        result = self.result
+        return result.stopped if isinstance(result, Model) else bool(result.unfinished)
+
 
 class Controller:
     def __init__(self) -> None:
@@ -89,7 +94,7 @@ class Controller:
     def run(self) -> Run | None:
         return self.runs[self.position] if self.runs else None
 
-    def start(self, choices: Choices) -> None:
+    def start(self, choices: Choices) -> Job[Any]:
         if choices.source is None:
             raise ValueError("Choose a data set or upload a file first.")
         if not choices.responses:
@@ -103,12 +108,13 @@ class Controller:
         table = choices.source.table
         self.job = start_fit(choices.method, table, choices.responses, predictors, typed)
         self._choices = choices
+        return self.job
 
-    def collect(self) -> bool:
+    def collect(self) -> None:
         """Finish the fit under way, if there is one, and add it to the runs."""
         with self.lock:
             if (job := self.job) is None:
-                return False
+                return
             try:
                 result = job.result()
             finally:
@@ -117,7 +123,6 @@ class Controller:
             for _, model in named_models(result):
                 model.data_code = self._choices.source.code
             self._add(Run(result, self._choices))
-            return True
 
     def _add(self, run: Run) -> None:
         self.runs.append(run)

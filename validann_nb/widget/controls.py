@@ -1,65 +1,24 @@
-"""The ipywidgets controls for the data and the settings."""
+"""The controls for the response, the predictors and the settings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 
 from ..models.methods import METHODS
 from ..models.study import new_seed
-from ..settings import SETTINGS, Setting
+from ..settings import SETTINGS
 from .controller import Choices, Source
+from .parts import Field, box, field_for, same_options
 
 _METHODS = {
     "One network": ("ann", "The usual choice, for a hundred rows or more."),
     "SVEM ensemble": ("svem", "Many networks averaged, for experiments of a few dozen runs."),
     "ESM ensemble": ("esm", "A network per pair of predictors, for a rare species."),
 }
+_ABOUT_ONE_TABLE = ("positive", "kind", "partition", "start")
 _MORE_RESPONSES = "Further columns to predict, each with its own model, in the same run."
-
-
-def box(*children: widgets.Widget, style: str) -> widgets.Box:
-    container = widgets.Box(children)
-    container.add_class(style)
-    return container
-
-
-def folded(**panes: widgets.Widget) -> widgets.Accordion:
-    return widgets.Accordion(list(panes.values()), titles=list(panes))
-
-
-class Field(widgets.VBox):
-    """A control under its name, and over a line that explains it."""
-
-    def __init__(self, label: str, control: widgets.Widget, explanation: str) -> None:
-        self.control, self._help = control, widgets.HTML()
-        # As a description, the name is tied to its input for screen readers.
-        control.description = label
-        super().__init__([control, self._help])
-        self.add_class("vn-field")
-        self.explain(explanation)
-
-    def explain(self, explanation: str) -> None:
-        self._help.value = f'<p class="vn-help">{escape(explanation)}</p>'
-
-    def show(self, visible: bool) -> None:
-        self.layout.display = None if visible else "none"
-
-
-def _options(names: Sequence[str]) -> list[tuple[str, str]]:
-    return [(name, name) for name in names]
-
-
-def field_for(setting: Setting) -> Field:
-    if setting.several:
-        control = widgets.SelectMultiple(options=_options(setting.choices), rows=4)
-    elif setting.choices or setting.of_columns:
-        control = widgets.Dropdown(options=[("default", ""), *_options(setting.choices)])
-    else:
-        control = widgets.Text(placeholder="auto")
-    return Field(setting.label, control, setting.help)
 
 
 class Controls:
@@ -96,7 +55,7 @@ class Controls:
         for control in (self.response, self.more_responses, self.method):
             control.observe(self._roles_changed, "value")
         for control in (self.predictors, *(field.control for field in self.fields.values())):
-            control.observe(lambda _: self._quiet or on_change(), "value")
+            control.observe(self._setting_changed, "value")
         self._show_method()
 
     @contextmanager
@@ -114,6 +73,10 @@ class Controls:
     def _responses(self) -> tuple[str, ...]:
         chosen = [self.response.value, *self.more_responses.value]
         return tuple(dict.fromkeys(name for name in chosen if name is not None))
+
+    def _setting_changed(self, change: Any) -> None:
+        if not self._quiet:
+            self._on_change()
 
     def _roles_changed(self, change: Any) -> None:
         if not self._quiet:
@@ -141,30 +104,25 @@ class Controls:
         chosen, untouched = self.predictors.value, list(self.predictors.value) == self._usual
         self._usual = self.source.usual_predictors(self._responses, self.method.value)
         others = [name for name in self.source.table.columns if name not in self._responses]
-        self.predictors.options = _options(others)
+        self.predictors.options = same_options(others)
         self.predictors.value = self._usual if untouched else [n for n in chosen if n in others]
 
     def use(self, source: Source, response: str | None = None) -> None:
         columns = list(source.table.columns)
         with self._together():
             self.source = source
-            self.response.options = self.more_responses.options = _options(columns)
+            self.response.options = self.more_responses.options = same_options(columns)
             self.more_responses.value = self.predictors.value = ()
             self._usual = []
             usable = source.usual_predictors((), "ann")
-            self.response.value = response or source.response or (usable or [None])[-1]
+            self.response.value = response or source.response or next(reversed(usable), None)
             for setting in SETTINGS:
                 if setting.of_columns:
                     control = self.fields[setting.name].control
                     first = [] if setting.several else [control.options[0]]
-                    control.options = [*first, *_options([*setting.choices, *columns])]
+                    control.options = [*first, *same_options([*setting.choices, *columns])]
                     control.value = () if setting.several else ""
-            for name in (
-                "positive",
-                "kind",
-                "partition",
-                "start",
-            ):  # these were about the old table
+            for name in _ABOUT_ONE_TABLE:
                 self.fields[name].control.value = ""
             self._offer_predictors()
 

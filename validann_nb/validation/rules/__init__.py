@@ -1,1 +1,1 @@
-"""The rules behind the findings. Each asks for an effect that is both large and unlikely to be chance."""
+"""The rules behind the findings. Each asks for a large effect that is unlikely to be chance."""

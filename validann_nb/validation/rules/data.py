@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ...arrays import Array
 from ...data.encoding import Predictor
 from ...data.roles import looks_like_id
 from ...data.rows import Rows, agree_by_chance, copies_among, fingerprints
-from ...engine.activations import Array
 from ...models.model import Model
 from ...stats.moments import correlation, explained_by_groups
 from ...words import count, listed, number, percent
@@ -168,11 +168,12 @@ def extrapolation(evaluation: Evaluation) -> Iterator[Finding]:
         "problem" if share > 0.5 else "warning" if share > 0.05 else "info",
         PREDICTIVE,
         "New rows lie outside the data that it learned from",
-        f"{anywhere.sum():,} of {count(len(anywhere), 'row')} are well beyond the training range of "
-        f"{listed((f'{name!r} ({outside[name][0]:,})' for name in names), 4, 'or')}.",
+        f"{anywhere.sum():,} of {count(len(anywhere), 'row')} are well beyond the training range "
+        f"of {listed((f'{name!r} ({outside[name][0]:,})' for name in names), 4, 'or')}.",
         "Do not trust predictions there. Check the units, or refit with rows like these.",
         "ranges",
-        f"'{names[0]}' ran from {low} to {high} in training, but from {new_low} to {new_high} here.",
+        f"'{names[0]}' ran from {low} to {high} in training, but from {new_low} to {new_high} "
+        "here.",
     )
 
 

@@ -72,7 +72,8 @@ def biased(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
                 "warning",
                 REPLICATIVE,
                 "Predictions are too high in one range and too low in another",
-                f"A curve through residuals and predictions explains {percent(share)} of the error.",
+                f"A curve through residuals and predictions explains {percent(share)} of the "
+                "error.",
                 "Try more hidden units or less decay, or transform the response.",
                 "residual_predicted",
             )
@@ -179,8 +180,9 @@ def class_never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
             "A class is never predicted"
             if len(ignored) == 1
             else "Some classes are never predicted",
-            f"No row is predicted as {quoted((pairs.response.levels[n] for n in ignored), last='or')}, "
-            f"which is right for {count(counts[:, ignored].sum(), 'row')}. Accuracy can hide this.",
+            "No row is predicted as "
+            f"{quoted((pairs.response.levels[n] for n in ignored), last='or')}, which is right "
+            f"for {count(counts[:, ignored].sum(), 'row')}. Accuracy can hide this.",
             f"{lower}ive such rows more weight, or collect more of them.",
             "confusion",
         )

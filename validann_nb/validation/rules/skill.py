@@ -73,11 +73,12 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
     if model.size and (linear - own < slight or (gap.upper > 0 and linear - own < 2 * slight)):
         worse = gap.lower > 0 and own - linear > 0.05 * constant and model.method != "esm"
         kind = "logistic" if model.response.is_classes else "linear"
+        how = "better" if worse else "at least as well" if own >= linear else "about as well"
         yield Finding(
             "linear_is_enough",
             "warning" if worse else "info",
             PREDICTIVE,
-            f"A {kind} regression does {'better' if worse else 'at least as well' if own >= linear else 'about as well'}",
+            f"A {kind} regression does {how}",
             f"Held-out {words} is {number(own)} for this model and {number(linear)} for that.",
             "Prefer the simpler model, which is easier to explain: size=0 fits it.",
             "scores",
@@ -148,8 +149,9 @@ def overfit(evaluation: Evaluation) -> Iterator[Finding]:
             "warning",
             PREDICTIVE,
             "It fits its training rows much better than others",
-            f"Its {words} is {number(errors['training'])} on the {count(len(model.training), 'row')} "
-            f"that it learned from, but {number(errors['held_out'])} on held-out rows.",
+            f"Its {words} is {number(errors['training'])} on the "
+            f"{count(len(model.training), 'row')} that it learned from, but "
+            f"{number(errors['held_out'])} on held-out rows.",
             f"Quote only the held-out score. To narrow the gap try {fix} or more rows.",
             "scores",
         )
@@ -163,7 +165,8 @@ def few_rows(evaluation: Evaluation) -> Iterator[Finding]:
             "info",
             PREDICTIVE,
             "The scores are rough",
-            f"They rest on {count(len(pairs), 'row')}; another sample could give quite different ones.",
+            f"They rest on {count(len(pairs), 'row')}; another sample could give quite different "
+            "ones.",
             "Read small differences as ties.",
             "scores",
         )

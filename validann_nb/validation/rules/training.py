@@ -28,7 +28,8 @@ def not_converged(evaluation: Evaluation) -> Iterator[Finding]:
     elif chosen["status"] == Status.ITERATION_LIMIT.label and still_falling:
         evidence = f"It reached its limit of {count(iterations, 'iteration')}"
         if window:
-            evidence += f", and the loss fell {percent(fall / abs(history[-1 - window]))} in the last {window}"
+            share = percent(fall / abs(history[-1 - window]))
+            evidence += f", and the loss fell {share} in the last {window}"
         evidence, advice = f"{evidence}.", "Raise maxit, or use more decay."
     else:
         return
@@ -47,7 +48,8 @@ def members_lost(evaluation: Evaluation) -> Iterator[Finding]:
             "warning" if 2 * diverged > len(model.members) else "info",
             STRUCTURAL,
             "Some networks diverged",
-            f"{diverged} of {len(model.members)} overflowed and were dropped; the rest are unharmed.",
+            f"{diverged} of {len(model.members)} overflowed and were dropped; the rest are "
+            "unharmed.",
             "If it is many, use scale=True, a smaller rang or bounded units.",
             "members",
         )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...engine.activations import Array
+from ...arrays import Array
 
 
 class _AltairOnFirstUse:
@@ -41,7 +41,7 @@ def wrapped(name: object, width: int = 30) -> str:
 
 
 def title_of(text: str) -> list[str]:
-    """Vega looks a plain string up in a table, where 'constructor' finds something; a list is safe."""
+    """A list, as Vega looks a plain string up in a table where 'constructor' finds something."""
     return wrapped(text, 40).split("\n")
 
 

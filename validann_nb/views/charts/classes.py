@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...engine.activations import Array
+from ...arrays import Array
 from ...stats.calibration import calibration
 from ...stats.classes import Cuts, auc, confusion_counts, cuts, exact_interval, rankings, ratio
 from ...stats.predictions import Predictions

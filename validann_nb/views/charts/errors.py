@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...engine.activations import Array
+from ...arrays import Array
 from ...stats import residuals
 from ...stats.predictions import Predictions
 from .base import (
@@ -75,7 +76,10 @@ class ErrorCharts:
         picked = alt.param(name="picked", value=False)
 
         def marked(yes: Any, no: Any) -> dict[str, Any]:
-            tests = [{"param": "brush", "empty": False}, {"test": "picked && picked[datum.point]"}]
+            tests: list[dict[str, Any]] = [
+                {"param": "brush", "empty": False},
+                {"test": "picked && picked[datum.point]"},
+            ]
             return {"condition": [test | {"value": yes} for test in tests], "value": no}
 
         crowded = len(self._points) > 300
@@ -133,7 +137,7 @@ class ErrorCharts:
         edges = np.linspace(0, len(pairs), MOST_POINTS // 4 + 1).astype(int)
         rows = {
             first + pick(line[first:last])
-            for first, last in zip(edges, edges[1:], strict=False)
+            for first, last in pairwise(edges)
             for line in (pairs.obs, pairs.pred)
             for pick in (np.argmin, np.argmax)
         }

@@ -1,11 +1,11 @@
-"""Charts of a network itself: its weights, its training, and its whole shape where that fits a page."""
+"""Charts of a network itself: its weights, its training, and its shape where that fits a page."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from ...engine.activations import Array
+from ...arrays import Array
 from ...validation.structure import Structure
 from .base import (
     BLUE,
@@ -148,7 +148,7 @@ def surface(structure: Structure, with_rows: bool, draw: Draw) -> Chart:
     """For two continuous predictors."""
     model, response = structure.model, structure.model.response
     spans = [padded(five[0], five[-1]) for five in structure.outlines]
-    edges = [np.linspace(*span, _SURFACE_CELLS + 1) for span in spans]
+    edges = [np.linspace(low, high, _SURFACE_CELLS + 1) for low, high in spans]
     across, up = np.indices((_SURFACE_CELLS, _SURFACE_CELLS)).reshape(2, -1)
     cells = pd.DataFrame(
         {

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...engine.activations import Array
+from ...arrays import Array
 from .base import Chart, Draw, alt, layered, legend_of, names_on, padded, tips, wrapped, x_of, y_of
 
 MOST_SITES, _MAP_CELLS = 2000, 70

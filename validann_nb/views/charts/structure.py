@@ -28,8 +28,6 @@ from .base import (
     y_of,
 )
 
-MOST_RANKED = 20
-
 
 def _row_height(names: Sequence[str], least: int = 22) -> int:
     return len(names) * max(least, 6 + 13 * max(name.count("\n") + 1 for name in names))

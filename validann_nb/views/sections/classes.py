@@ -95,8 +95,9 @@ def _by_class(assessment: Assessment) -> list[Block]:
         Table(
             "more_by_class",
             "More statistics by class",
-            "As shares of all rows: those in the class, those rightly predicted as it, and all those "
-            "predicted as it. Last, the negative predictive value: how often 'not this class' is right.",
+            "As shares of all rows: those in the class, those rightly predicted as it, and all "
+            "those predicted as it. Last, the negative predictive value: how often 'not this "
+            "class' is right.",
             table[rest],
             folded=True,
         ),
@@ -114,9 +115,9 @@ def _of_probabilities(assessment: Assessment) -> list[Block]:
             Figure(
                 "roc",
                 "ROC curves" if not pairs.response.is_binary else "ROC curve",
-                "The receiver operating characteristic shows, for every threshold, how many of a class "
-                "are found against how many others are taken for it. Top left is perfect and the "
-                "dashed line is guessing; AUC is the area beneath."
+                "The receiver operating characteristic shows, for every threshold, how many of a "
+                "class are found against how many others are taken for it. Top left is perfect "
+                "and the dashed line is guessing; AUC is the area beneath."
                 + " Each curve takes a level and all above it as positive."
                 * ordinal,
                 partial(charts.roc, pairs, thresholds),
@@ -145,8 +146,8 @@ def _of_probabilities(assessment: Assessment) -> list[Block]:
             Control(
                 "threshold",
                 "Try another threshold",
-                f"A row is predicted as {assessment.positive} from this probability up. A threshold "
-                "that you pick by these rows will do a little worse on others.",
+                f"A row is predicted as {assessment.positive} from this probability up. A "
+                "threshold that you pick by these rows will do a little worse on others.",
                 partial(_threshold_state, pairs, model.ensemble.threshold if model else 0.5),
                 wide=False,
             )

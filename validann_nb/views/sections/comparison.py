@@ -34,9 +34,10 @@ def overview_section(comparison: Comparison) -> Section:
         Table(
             "overview",
             "Which model?",
-            "Of models that cannot be told apart, prefer the simplest. Skill runs from 0 (a constant "
-            "guess) to 1 (perfect): CE is the share of variance explained, and Kappa the agreement "
-            "beyond chance. The winner's score is a little flattering, as it was picked by that score.",
+            "Of models that cannot be told apart, prefer the simplest. Skill runs from 0 (a "
+            "constant guess) to 1 (perfect): CE is the share of variance explained, and Kappa "
+            "the agreement beyond chance. The winner's score is a little flattering, as it was "
+            "picked by that score.",
             pd.DataFrame(lines).T.rename_axis("Response"),
         )
     ]
@@ -70,7 +71,8 @@ def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
     chart = Figure(
         "differences",
         "Are the differences real?",
-        "Each line is a 95% interval. If it crosses 0, these rows cannot tell that model from the best.",
+        "Each line is a 95% interval. If it crosses 0, these rows cannot tell that model from "
+        "the best.",
         partial(differences, lines, error),
     )
     return [scores, *[chart] * (len(lines) > 1)]

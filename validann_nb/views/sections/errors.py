@@ -87,8 +87,9 @@ def _residual_figures(charts: ErrorCharts, pairs: Predictions, include_rows: boo
         Figure(
             "residual_predicted",
             "Residuals by prediction",
-            "A residual is observed minus predicted, here in standard deviations (SD). Hope for a "
-            "level band, with about 95% of points between the outer lines; a funnel or a bend is a fault.",
+            "A residual is observed minus predicted, here in standard deviations (SD). Hope for "
+            "a level band, with about 95% of points between the outer lines; a funnel or a bend "
+            "is a fault.",
             charts.residual_predicted,
         ),
         Figure(
@@ -107,7 +108,8 @@ def _residual_figures(charts: ErrorCharts, pairs: Predictions, include_rows: boo
     histogram = Figure(
         "residual_histogram",
         "Histogram of residuals",
-        "The curve is the normal distribution with the same mean and spread. Hope for one heap at 0.",
+        "The curve is the normal distribution with the same mean and spread. Hope for one heap "
+        "at 0.",
         charts.residual_histogram,
     )
     caveat = "" if in_time else " This matters only if the rows are in time order."
@@ -122,7 +124,8 @@ def _residual_figures(charts: ErrorCharts, pairs: Predictions, include_rows: boo
         Figure(
             "pacf",
             "Partial autocorrelation (PACF)",
-            "The same, less what shorter lags explain. A tall bar suggests a lag to add as a predictor.",
+            "The same, less what shorter lags explain. A tall bar suggests a lag to add as a "
+            "predictor.",
             charts.pacf,
         ),
     ]

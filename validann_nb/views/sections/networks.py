@@ -38,7 +38,7 @@ def network_section(structure: Structure) -> Section:
         blocks += [Code("equations", "Equations", explanation, model.equations()), *_weights(model)]
     if model.method == "ann":
         blocks += _training(model)
-    about = f"This {arch.inputs}-{arch.hidden}-{arch.outputs} network has {count(arch.n_weights, 'weight')}."
+    about = f"This {arch} network has {count(arch.n_weights, 'weight')}."
     return Section("network", "Network", about, blocks)
 
 
@@ -62,7 +62,8 @@ def _training(model: Model) -> list[Block]:
         Figure(
             "history",
             "Training",
-            f"The loss plus the decay penalty, for the restart that was kept. It should level off.{warm}",
+            "The loss plus the decay penalty, for the restart that was kept. It should level "
+            f"off.{warm}",
             partial(charts.loss_curve, shown, model.history[shown], "Penalised loss"),
         ),
         Table(
@@ -113,8 +114,9 @@ def svem_section(model: Model) -> Section:
         Table(
             "svem_summary",
             "Model summary",
-            "RASE is the root average squared error. Only the held-out figure is honest: the others "
-            f"come from rows that helped to choose the networks.{of_classes * model.response.is_classes}",
+            "RASE is the root average squared error. Only the held-out figure is honest: the "
+            "others come from rows that helped to choose the "
+            f"networks.{of_classes * model.response.is_classes}",
             table,
             lead="Held-out RASE",
             wide=False,
@@ -122,7 +124,8 @@ def svem_section(model: Model) -> Section:
     ]
     kept = np.count_nonzero(model.ensemble.shares)
     about = (
-        f"A self-validating ensemble (SVEM): the mean of {kept} of {count(len(model.members), 'network')}, "
-        "each fitted to its own random weighting of the rows."
+        f"A self-validating ensemble (SVEM): the mean of {kept} of "
+        f"{count(len(model.members), 'network')}, each fitted to its own random weighting of the "
+        "rows."
     )
     return Section("network", "Ensemble", about, blocks)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...arrays import Array
 from ...data.table import as_numbers, as_table, column_of, names_of
-from ...engine.activations import Array
 from ...models.model import Model
 from ...stats.thresholds import STATISTICS, THRESHOLDS
 from ...words import count
@@ -62,8 +62,9 @@ def species_section(model: Model, sites: Any, include_rows: bool) -> Section:
         )
     )
     about = (
-        f"An ensemble of small models (ESM): the weighted mean of {np.count_nonzero(model.ensemble.shares)} "
-        f"of {count(len(members), 'network')}, one for each pair of predictors."
+        "An ensemble of small models (ESM): the weighted mean of "
+        f"{np.count_nonzero(model.ensemble.shares)} of {count(len(members), 'network')}, one for "
+        "each pair of predictors."
     )
     return Section("network", "Ensemble", about, blocks)
 
@@ -85,8 +86,8 @@ def _performance(model: Model) -> list[Block]:
         Table(
             "ranking",
             "How well it ranks sites",
-            "Mean ± standard deviation over folds. flexsdm's method flatters, because the same folds "
-            f"set the weights and thresholds and then score them. {_terms(_WHOLE)}",
+            "Mean ± standard deviation over folds. flexsdm's method flatters, because the same "
+            f"folds set the weights and thresholds and then score them. {_terms(_WHOLE)}",
             pd.DataFrame({k: _with_spread(table, _WHOLE).iloc[0] for k, table in tables.items()}).T,
             lead="Held out",
         ),
@@ -136,7 +137,8 @@ def _map(
     return Figure(
         "map",
         "Suitability map",
-        f"Predicted suitability at {count(len(suitability), of)}, from dark (0) to light (1).{binned}",
+        f"Predicted suitability at {count(len(suitability), of)}, from dark (0) to light "
+        f"(1).{binned}",
         partial(charts.suitability_map, places, suitability, names, present),
     )
 

@@ -122,9 +122,11 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
             Figure(
                 "sensitivity",
                 "Relative sensitivity",
-                "The percent change in the prediction for a 1% rise in the predictor, on a sample of "
-                "rows. Values swell where the prediction nears 0; the largest are drawn at the edge."
-                + " Each row counts for its likeliest class." * (structure.model.response.outputs > 1)
+                "The percent change in the prediction for a 1% rise in the predictor, on a "
+                "sample of rows. Values swell where the prediction nears 0; the largest are "
+                "drawn at the edge."
+                + " Each row counts for its likeliest class."
+                * (structure.model.response.outputs > 1)
                 + (spread and " Each faint line" + spread),
                 partial(charts.sensitivity, structure, numeric),
                 wide=True,
@@ -136,7 +138,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
 def _ranges(evaluation: Evaluation, structure: Structure) -> Table:
     model = structure.model
     assert model.rows is not None and evaluation.new is not None
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for title, values in {"Training": model.rows.values, "New": evaluation.new.values}.items():
         frame = pd.DataFrame(values.T, columns=model.predictors, copy=False)
         columns |= {f"{title} minimum": frame.min(), f"{title} maximum": frame.max()}

@@ -12,14 +12,15 @@ from ...words import count
 from ..blocks import Block, Findings, Section, Table, Verdicts
 
 _ERROR_TERMS = (
-    "RMSE (root mean squared error) and MAE (mean absolute error) are in the response's units, and "
-    "lower is better. ME is the mean of observed minus predicted. CE (coefficient of efficiency) is "
-    "the share of variance explained: 1 is perfect, and 0 is no better than the mean."
+    "RMSE (root mean squared error) and MAE (mean absolute error) are in the response's units, "
+    "and lower is better. ME is the mean of observed minus predicted. CE (coefficient of "
+    "efficiency) is the share of variance explained: 1 is perfect, and 0 is no better than the "
+    "mean."
 )
 _CLASS_TERMS = (
-    "Accuracy is the share of rows classed rightly. Kappa is agreement beyond chance, from 0 (none) "
-    "to 1. AUC (area under the ROC curve) is the chance that a row of a class ranks above one outside "
-    "it; 0.5 is guessing. LogLoss punishes sure mistakes, and lower is better."
+    "Accuracy is the share of rows classed rightly. Kappa is agreement beyond chance, from 0 "
+    "(none) to 1. AUC (area under the ROC curve) is the chance that a row of a class ranks above "
+    "one outside it; 0.5 is guessing. LogLoss punishes sure mistakes, and lower is better."
 )
 
 

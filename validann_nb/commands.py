@@ -1,0 +1,175 @@
+"""What each command of validann-nb does."""
+
+import argparse
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from .atomic import writable_path
+from .data.datasets import DATASETS, dataset
+from .data.reading import read_table
+from .data.response import describe_response
+from .data.table import as_table, column_of, time_of
+from .models.comparison import Comparison, named_models
+from .models.model import Model
+from .settings import (
+    READING,
+    SETTINGS,
+    is_sweep,
+    read_settings,
+    reading_code,
+    start_fit,
+)
+from .store.fits import Fits, existing_fits
+from .store.model_file import load
+from .store.spreadsheet import write_csv
+from .validation.assessment import assess
+from .validation.evaluation import evaluate
+from .validation.given import new_rows
+from .validation.rules.data import extrapolation
+from .validation.validann import validann
+from .views.display import as_text
+from .views.report import report
+from .views.text import printable
+from .words import count
+
+Arguments = argparse.Namespace
+
+
+def say(text: object, file: Any = None) -> None:
+    encoding = (file or sys.stdout).encoding or "utf-8"
+    print(printable(str(text)).encode(encoding, "replace").decode(encoding), file=file)
+
+
+def _table(name: str, arguments: Arguments) -> tuple[pd.DataFrame, str]:
+    """The table, and the Python that loads it."""
+    if name in DATASETS and not Path(name).is_file():
+        return dataset(name), f"data = vn.dataset({name!r})"
+    options = read_settings(vars(arguments), READING)
+    return read_table(name, **options), reading_code(Path(name).name, options)
+
+
+def _check_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
+    """Before any work is done, and so that no file that is needed gets overwritten."""
+    taken = {Path(name).expanduser().resolve() for name in inputs if name}
+    for name in filter(None, outputs):
+        if (path := writable_path(name)) in taken:
+            raise ValueError(f"'{name}' is already used in this command. Choose another name.")
+        taken.add(path)
+
+
+def run_report(arguments: Arguments) -> None:
+    outputs = [arguments.output, arguments.save, arguments.fits]
+    _check_outputs(outputs, [arguments.file, arguments.newdata])
+    table, code = _table(arguments.file, arguments)
+    newdata = _table(arguments.newdata, arguments)[0] if arguments.newdata else None
+    if arguments.obs or arguments.sim:
+        subject = _judged(as_table(table), arguments)
+    else:
+        subject = _fitted(table, code, arguments)
+    options = {"title": arguments.title, "include_rows": not arguments.no_rows}
+    report(subject, arguments.output, newdata=newdata, **options)
+    if newdata is not None and subject.response.name in newdata:
+        subject = validann(subject, newdata=newdata)
+    say(as_text(subject, brief=True))
+    say(f"\nWrote {arguments.output}")
+
+
+def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
+    if not (arguments.obs and arguments.sim):
+        raise ValueError("--obs and --sim go together: name both columns.")
+    allowed = ("time", "positive", "kind")
+    fitting = ["response", "predictors", "newdata", "save", "fits", *(s.name for s in SETTINGS)]
+    for name in fitting:
+        if name not in allowed and getattr(arguments, name):
+            raise ValueError(
+                f"--obs and --sim fit nothing, so --{name.replace('_', '-')} has no use."
+            )
+    settings = read_settings(vars(arguments), SETTINGS)
+    obs, sim = column_of(table, arguments.obs, "--obs"), column_of(table, arguments.sim, "--sim")
+    if describe_response(obs, arguments.obs, settings.get("kind")).is_classes:
+        fractions = sim.dtype.kind == "f" and (sim.dropna() % 1 != 0).any()
+        given = {"prob" if fractions else "pred": sim}
+        return assess(obs=obs, positive=settings.get("positive"), **given)
+    time = settings.get("time")
+    return validann(
+        obs=obs, sim=sim, time=False if time is False else time_of(table, time, True)[0]
+    )
+
+
+def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Comparison:
+    responses = arguments.response or (
+        [table.attrs["response"]] if "response" in table.attrs else []
+    )
+    if not responses:
+        raise ValueError("Name the column to predict with --response, or give --obs and --sim.")
+    if is_sweep(responses, vars(arguments)) and (arguments.save or arguments.newdata):
+        raise ValueError("--save and --newdata take one model. To keep several, use --fits.")
+    database = Fits(arguments.fits) if arguments.fits else None
+    result = start_fit(
+        arguments.method, table, responses, arguments.predictors, vars(arguments)
+    ).result()
+    for name, model in named_models(result):
+        model.data_code = code
+        if database is not None:
+            say(f"Stored as fit {database.add(model, name or arguments.title)} in {arguments.fits}")
+    if arguments.save:
+        result.save(arguments.save)
+    return result
+
+
+def run_predict(arguments: Arguments) -> None:
+    _check_outputs([arguments.output], [arguments.model, arguments.file])
+    stored = arguments.fitid is not None
+    model = existing_fits(arguments.model)[arguments.fitid] if stored else load(arguments.model)
+    table, name = _table(arguments.file, arguments)[0], model.response.name
+    thr = arguments.thr
+    thr = float(thr) if thr and thr.replace(".", "", 1).isdigit() else thr
+    added = {f"predicted_{name}": model.predict(table, thr)}
+    if model.response.is_classes:
+        added |= {f"probability_{k}": chance for k, chance in model.predict_proba(table).items()}
+    if arguments.level is not None:
+        interval = model.predict_interval(table, arguments.level)
+        added |= {f"{end}_{name}": interval[end] for end in ("lower", "upper")}
+    for finding in extrapolation(evaluate(model, new_rows(model, table, arguments.file))):
+        say(f"{finding.severity}: {finding.text}", sys.stderr)
+    if gaps := int(added[f"predicted_{name}"].isna().sum()):
+        say(f"warning: no prediction for {count(gaps, 'row')} with gaps.", sys.stderr)
+    renamed = {column: f"{column}_earlier" for column in table if column in added}
+    scored = table.rename(columns=renamed).assign(**added)
+    if not table.index.equals(pd.RangeIndex(len(table))):
+        scored = scored.reset_index(names=table.index.name or "row", allow_duplicates=True)
+    write_csv(scored, arguments.output)
+    say(f"Wrote {count(len(scored), 'row')} to {arguments.output}")
+
+
+def run_fits(arguments: Arguments) -> None:
+    say(existing_fits(arguments.database))
+
+
+def run_lab(arguments: Arguments) -> None:
+    folder = Path(arguments.folder).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    for notebook in files("validann_nb.example_notebooks").iterdir():
+        if notebook.name.endswith(".ipynb") and not (folder / notebook.name).exists():
+            with (folder / notebook.name).open("xb") as copy:
+                copy.write(notebook.read_bytes())
+    say(f"The example notebooks are in {folder}. Any that were there are untouched.")
+    if arguments.copy_only:
+        return
+    if find_spec("jupyterlab") is None:
+        raise ValueError("JupyterLab is not installed. Install it with: pip install jupyterlab")
+    sys.stdout.flush()
+    command = [sys.executable, "-m", "jupyterlab", *arguments.for_jupyter]
+    with subprocess.Popen(command, cwd=folder) as jupyter:
+        # Ctrl-C is JupyterLab's to answer: it asks before it shuts kernels down.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if jupyter.returncode:
+        raise ValueError("JupyterLab stopped with an error; its messages are above.")

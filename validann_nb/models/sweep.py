@@ -1,0 +1,160 @@
+"""One recipe over several responses, sizes or decays."""
+
+import re
+import warnings
+from concurrent.futures import Executor
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..checks import within_limit
+from ..data.folds import is_off
+from ..data.table import as_table, column_of, is_name, names_of
+from ..engine.trainer import Progress, Steps, watch_futures
+from ..words import count, suggestion
+from .comparison import Comparison
+from .crossval import StoppedError
+from .job import Task
+from .methods import METHODS
+from .model import Model
+from .recipe import Recipe
+from .study import new_seed
+
+
+def parse_sizes(sizes: Any) -> list[Any]:
+    """Text like "3,5-7,9" gives 3, 5, 6, 7 and 9."""
+    if not isinstance(sizes, str):
+        return [sizes] if is_name(sizes) else list(sizes)
+    parsed: list[int] = []
+    for part in sizes.split(","):
+        match = re.fullmatch(r"\s*(\d+)\s*(?:-\s*(\d+)\s*)?", part)
+        if match is None or int(match[2] or match[1]) < int(match[1]):
+            raise ValueError(f"size={sizes!r} is not understood. Write it like '3' or '3,5-7,9'.")
+        some = range(int(match[1]), int(match[2] or match[1]) + 1)
+        within_limit("models in one sweep", len(some), "Use fewer sizes.")
+        parsed += some
+    return list(dict.fromkeys(parsed))
+
+
+def parse_decays(decays: Any) -> list[Any]:
+    if not isinstance(decays, str):
+        return [decays] if is_name(decays) else list(decays)
+    try:
+        return [d if d == "auto" else float(d) for d in decays.replace(" ", "").split(",")]
+    except ValueError:
+        raise ValueError(
+            f"decay={decays!r} is not understood. Write 'auto', a number, or a list like '0.1,1'."
+        ) from None
+
+
+@Task
+def sweep(
+    method: Any,
+    data: Any,
+    responses: Any,
+    predictors: Any = None,
+    *,
+    size: Any = None,
+    decay: Any = None,
+    executor: Executor | None = None,
+    **settings: Any,
+) -> Steps[Comparison]:
+    """Fit `method` (vn.ann, vn.svem or vn.esm_net) for every response, size and decay.
+
+    `size` is a number, a list or text like "3,5-7,9"; `decay` likewise. Models of one response
+    share their folds, and no response predicts another. With an `executor`, each model is one
+    task. Other settings go to `method`. An interrupt keeps the models that have finished.
+    """
+    recipe = _recipe_of(method)
+    table, responses = as_table(data), list(dict.fromkeys(names_of(responses)))
+    for response in responses:
+        column_of(table, response, "response")
+    grid = {"size": parse_sizes(size), "decay": parse_decays(decay)}
+    grid = {name: values for name, values in grid.items() if values != [None]}
+    recipe.check_keywords([*grid, *settings])
+    if is_off(settings.get("cv", "auto")):
+        raise ValueError("A sweep compares held-out errors, so it cannot run with cv=None.")
+    total = len(responses) * int(np.prod([len(values) for values in grid.values()]))
+    if not total:
+        raise ValueError("There is nothing to fit: give at least one response, size and decay.")
+    within_limit("models in one sweep", total, "Split it into several sweeps.")
+    settings["seed"] = new_seed(settings.get("seed"))
+
+    calls = {}
+    for response, *values in product(responses, *grid.values()):
+        varied = dict(zip(grid, values, strict=True))
+        words = [f"{key} {value}" for key, value in varied.items() if len(grid[key]) > 1]
+        name = ", ".join([response] * (len(responses) > 1 or not words) + words)
+        others = [other for other in responses if other != response and predictors is None]
+        calls[name] = (table.drop(columns=others), response, predictors), settings | varied
+    results: dict[str, Model | str] = {}
+    try:
+        if executor is None:
+            yield from _fit_in_turn(recipe, calls, results)
+        else:
+            yield from _fit_on(executor, recipe, calls, results)
+    except KeyboardInterrupt:
+        if not results:
+            raise
+        message = f"Interrupted; keeping the {count(len(results), 'model')} that had finished."
+        warnings.warn(message, stacklevel=1)
+    return _gathered([name for name in calls if name in results], results, len(calls))
+
+
+def _recipe_of(method: Any) -> Recipe[...]:
+    for name, recipe in METHODS.items():
+        if method is recipe or (isinstance(method, str) and method in (name, recipe.name)):
+            return recipe
+    raise ValueError(f"method must be vn.ann, vn.svem or vn.esm_net. {suggestion(method, METHODS)}")
+
+
+Calls = dict[str, tuple[tuple[Any, ...], dict[str, Any]]]
+
+
+def _fit_in_turn(recipe: Recipe[...], calls: Calls, results: dict[str, Any]) -> Steps[None]:
+    for number, (name, (args, settings)) in enumerate(calls.items()):
+        job = recipe.start(*args, **settings)
+        try:
+            while job.step():
+                fraction = (number + job.progress.fraction) / len(calls)
+                if (yield Progress(fraction, f"Fitting {name}", job.progress.losses)):
+                    return
+            results[name] = job.result()
+        except ValueError as error:
+            results[name] = str(error)
+
+
+def _fit_or_explain(recipe: Recipe[...], args: tuple[Any, ...], settings: dict[str, Any]) -> Any:
+    job = recipe.start(*args, **settings)
+    try:
+        while job.step():
+            pass
+    except ValueError as error:
+        return str(error)
+    return job.result()
+
+
+def _fit_on(
+    executor: Executor, recipe: Recipe[...], calls: Calls, results: dict[str, Any]
+) -> Steps[None]:
+    futures = {
+        name: executor.submit(_fit_or_explain, recipe, *call) for name, call in calls.items()
+    }
+    watching = watch_futures(list(futures.values()))
+    try:
+        for _ in watching:
+            results |= {n: f.result() for n, f in futures.items() if n not in results and f.done()}
+            if (yield Progress(len(results) / len(calls), "Fitting")):
+                return
+    finally:
+        watching.close()
+
+
+def _gathered(names: list[str], results: dict[str, Any], planned: int) -> Comparison:
+    """One species with too few records should not cost the others their models."""
+    failures = {name: results[name] for name in names if isinstance(results[name], str)}
+    fitted = [name for name in names if name not in failures]
+    if not fitted:
+        raise ValueError(next(iter(failures.values()))) if failures else StoppedError()
+    return Comparison([results[name] for name in fitted], fitted, failures, planned - len(names))

@@ -1,0 +1,75 @@
+"""The small pieces that every area of the Lab is built from."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..settings import Setting
+
+
+def box(*children: widgets.Widget, style: str) -> widgets.Box:
+    container = widgets.Box(children)
+    container.add_class(style)
+    return container
+
+
+def folded(**panes: widgets.Widget) -> widgets.Accordion:
+    return widgets.Accordion(list(panes.values()), titles=list(panes))
+
+
+class Field(widgets.VBox):
+    """A control under its name, and over a line that explains it."""
+
+    def __init__(self, label: str, control: widgets.Widget, explanation: str) -> None:
+        self.control, self._help = control, widgets.HTML()
+        # As a description, the name is tied to its input for screen readers.
+        control.description = label
+        super().__init__([control, self._help])
+        self.add_class("vn-field")
+        self.explain(explanation)
+
+    def explain(self, explanation: str) -> None:
+        self._help.value = f'<p class="vn-help">{escape(explanation)}</p>'
+
+    def show(self, visible: bool) -> None:
+        self.layout.display = None if visible else "none"
+
+
+def same_options(names: Sequence[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]
+
+
+def field_for(setting: Setting) -> Field:
+    if setting.several:
+        control = widgets.SelectMultiple(options=same_options(setting.choices), rows=4)
+    elif setting.choices or setting.of_columns:
+        control = widgets.Dropdown(options=[("default", ""), *same_options(setting.choices)])
+    else:
+        control = widgets.Text(placeholder="auto")
+    return Field(setting.label, control, setting.help)
+
+
+class Messages(widgets.HTML):
+    """A line of status. Whatever goes wrong in a handler that it guards is said here."""
+
+    def say(self, text: str, problem: bool = False) -> None:
+        role, style = ("alert", "vn-flag") if problem else ("status", "vn-about")
+        self.value = text and f'<p role="{role}" class="{style} tex2jax_ignore">{escape(text)}</p>'
+
+    def guarded(self, action: Callable[[], Any]) -> Callable[..., None]:
+        def run(_: Any = None) -> None:
+            try:
+                action()
+            except (ValueError, OSError) as error:
+                self.say(str(error), problem=True)
+            except (Exception, KeyboardInterrupt) as error:
+                self.say(f"That did not finish ({error!r}). Nothing was lost.", problem=True)
+
+        return run
+
+    def button(self, label: str, tooltip: str, action: Callable[[], Any]) -> widgets.Button:
+        button = widgets.Button(description=label, tooltip=tooltip)
+        button.on_click(self.guarded(action))
+        return button
