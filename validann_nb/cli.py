@@ -99,7 +99,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"'{others[0]}' is not an option. {suggestion(others[0], options)}")
     arguments.for_jupyter = others
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}", sys.stderr)
             arguments.run(arguments)
     except (ValueError, OSError) as error:

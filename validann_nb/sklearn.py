@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -29,8 +29,10 @@ class _Estimator(BaseEstimator):
         seed = settings.pop("random_state")
         if not isinstance(seed, int):
             seed = check_random_state(seed).randint(1_000_000)
-        table = self._named(x)
-        weights = None if sample_weight is None else np.asarray(sample_weight)
+        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
+        check_consistent_length(y, weights)
+        order = np.lexsort([y, *x.T])  # scikit-learn expects the order of rows not to matter
+        table, y, weights = self._named(x[order]), y[order], weights[order]
         settings |= {"kind": kind, "weights": weights, "cv": None, "seed": seed}
         self.model_ = self._recipe(table, y, list(table), **settings)
         return self

@@ -86,7 +86,7 @@ function render({ model, el }) {
     "change:page": showPage,
     "change:losses": showLosses,
     "change:stale": showStale,
-    "msg:custom": (message) => message.open && reveal(body.querySelector(`[id$="-${message.open}"]`)),
+    "msg:custom": (message) => message.reveal && reveal(body.querySelector(`[id$="-${message.reveal}"]`)),
   };
   for (const [name, listener] of Object.entries(listeners)) model.on(name, listener);
   [showPage, showLosses, showStale].forEach((show) => show());

@@ -37,7 +37,8 @@ def part_random(
     if replicates is None:
         replicates = 5 if method == "rep_kfold" else 1
     within_limit("folds", whole_number("replicates", replicates, 1), "Use fewer replicates.")
-    rng = np.random.default_rng(None if seed is None else whole_number("seed", seed))
+    # A child stream, as the user may have simulated the data from this very seed.
+    (rng,) = np.random.default_rng(None if seed is None else whole_number("seed", seed)).spawn(1)
     target = column_or_values(table, response, "response", isinstance(data, pd.DataFrame))
     if len(table) < 2:
         raise ValueError(f"A partition needs at least 2 rows, but the data has {len(table)}.")

@@ -37,7 +37,7 @@ def reason_to_leave_out(column: pd.Series, name: str, keeps_gaps: bool = False) 
         return "it is a partition"
     if is_date(column) or column.dtype.kind == "m":
         return "it holds dates or times"
-    gaps = np.mean(pd.isna(column.array))
+    gaps = np.mean(pd.isna(column.array)) if len(column) else 1
     if gaps == 1:
         return "it is empty"
     if gaps > 0.5 and not keeps_gaps:

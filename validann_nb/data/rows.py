@@ -110,6 +110,7 @@ def prepare(
     table, indexed = as_table(data), own_index(data) is not None
     if not len(table):
         raise ValueError("The data has no rows. Check the file, or the filter that made the table.")
+    _check_enough_rows(len(table), len(table), {})
     within_limit("rows", len(table), "Fit on a random sample of the rows.")
     keeps_gaps = one_of("missing", missing, MISSING) == "informative"
     as_spelt = names_of(() if categorical is None else categorical)
@@ -186,7 +187,7 @@ def _row_weights(table: pd.DataFrame, weights: Any, indexed: bool) -> Array:
             "A weight counts copies of a row; use 0 to leave the row out."
         )
     if not (numbers > 0).any():
-        raise ValueError("weights are all 0 or missing, which leaves no rows to fit.")
+        raise ValueError("weights are all zero or missing, which leaves no rows to fit.")
     return numbers
 
 
@@ -195,8 +196,6 @@ def _predictor_names(
 ) -> tuple[list[str], dict[str, str]]:
     left_out: dict[str, str] = {}
     if predictors is None:
-        if len(table) == 1:
-            _check_enough_rows(1, 1, {})
         names, left_out = default_predictors(table, taken, keeps_gaps, as_spelt)
     else:
         names = list(dict.fromkeys(names_of(predictors)))

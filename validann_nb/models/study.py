@@ -53,14 +53,16 @@ DEFAULT_OPTIONS: dict[str, Any] = dict.fromkeys(Options.__annotations__) | {
 
 
 class Draw(IntEnum):
-    """Each use of chance has its own stream, so that none can disturb another."""
+    """Each use of chance has its own stream. None is 0, which would replay `default_rng(seed)`,
+    and with it any data that a user simulated from the same seed.
+    """
 
-    FOLDS = 0
     STARTS = 1
     INNER_FOLDS = 2
     INNER_STARTS = 3
     BOOTSTRAP = 4
     LEFT_OUT = 5
+    FOLDS = 6
 
 
 @dataclass(frozen=True)

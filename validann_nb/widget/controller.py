@@ -103,9 +103,9 @@ class Controller:
         roles = [*choices.responses, *typed.get("coords", ())]
         roles += [typed.get(name) for name in ("weights", "groups", "time", "cv", "partition")]
         predictors = [name for name in choices.predictors if name not in roles]
-        if not predictors:
-            raise ValueError("Choose at least one predictor.")
         table = choices.source.table
+        if not predictors and len(table) > 1:
+            raise ValueError("Choose at least one predictor.")
         self.job = start_fit(choices.method, table, choices.responses, predictors, typed)
         self._choices = choices
         return self.job

@@ -215,4 +215,4 @@ class Lab:
         self.panel.download(f"report_{name}.html", report_html(full_page(run.result)))
 
     def _show_code(self) -> None:
-        self.panel.open("code")
+        self.panel.reveal("code")

@@ -46,5 +46,5 @@ class Panel(anywidget.AnyWidget):
     def download(self, name: str, html: str) -> None:
         self.send({"download": name}, [html.encode("utf-8", errors="replace")])
 
-    def open(self, anchor: str) -> None:
-        self.send({"open": anchor})
+    def reveal(self, anchor: str) -> None:
+        self.send({"reveal": anchor})
