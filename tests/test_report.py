@@ -59,9 +59,14 @@ def test_users_text_stays_text():
 
 def test_an_unused_column_is_never_in_a_report():
     table = curve().assign(salary=777_123.0 + np.arange(80), patient=[f"P-{n}" for n in range(80)])
-    for model in (fit("ann", table, predictors=["a", "b"]), fit("ann", table.drop(columns="salary"))):
+    for model in (
+        fit("ann", table, predictors=["a", "b"]),
+        fit("ann", table.drop(columns="salary")),
+    ):
         for options in ({}, {"newdata": table}):
-            assert not re.search(r"salary|777,?1\d\d\b|patient|P-7", "".join(written(model, **options)))
+            assert not re.search(
+                r"salary|777,?1\d\d\b|patient|P-7", "".join(written(model, **options))
+            )
 
 
 @pytest.mark.parametrize("new", [False, True])

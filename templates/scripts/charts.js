@@ -1,7 +1,7 @@
 // Drawing the charts that Python specified, at the width that the page gives them.
 
 const INK = "currentColor"; // so that charts follow the theme, and print, without a redraw
-const FONT = 'system-ui, -apple-system, "Segoe UI", "Liberation Sans", sans-serif';
+const FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", system-ui, sans-serif';
 const LABELS = { labelColor: INK, titleColor: INK, labelFontSize: 11, titleFontSize: 12 };
 // Years have no thousands separator, and very large or small numbers get a power of ten.
 const TICK_LABEL = `abs(datum.value) >= 1e11 || inrange(abs(datum.value), [1e-300, 1e-5])

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=45_000)
 SERVERS = {
     "lab": ("jupyterlab", "lab/tree/{}?reset&token={}"),
     "notebook": ("notebook", "notebooks/{}?token={}"),
@@ -41,7 +41,7 @@ def chromium():
 
 
 def offline_page(browser, width=1280, height=900, **options):
-    """`page.faults` collects script errors and requests for anything beyond this machine."""
+    """`page.faults` collects dialogs and requests for anything beyond this machine."""
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
     page = context.new_page()
     page.faults = []
@@ -50,8 +50,13 @@ def offline_page(browser, width=1280, height=900, **options):
         page.faults.append(f"request for {route.request.url}")
         route.abort()
 
+    def dismiss(dialog):
+        if dialog.type != "beforeunload":
+            page.faults.append(f"dialog saying {dialog.message}")
+        dialog.accept()
+
     context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
-    page.on("dialog", lambda dialog: (page.faults.append(dialog.message), dialog.accept()))
+    page.on("dialog", dismiss)
     return page
 
 

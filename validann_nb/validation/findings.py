@@ -12,7 +12,7 @@ from .rules import data, errors, skill, training
 
 _RULES = (*data.RULES, *skill.RULES, *errors.RULES, *training.RULES)
 _QUESTIONS = {
-    PREDICTIVE: "Does it predict rows that it has not seen?",
+    PREDICTIVE: "Does it predict rows it has not seen?",
     REPLICATIVE: "Do its errors look like plain noise?",
     STRUCTURAL: "Can you rely on what it has learned?",
 }

@@ -80,13 +80,13 @@ def legend_of(title: str | None = None, stacked: bool = False) -> dict[str, Any]
 
 
 def colour_by(field: str, names: Sequence[str], title: str | None = None) -> dict[str, Any]:
-    """Colour and dash by a field of names, in their given order."""
+    """Colour by a field of names, in their given order, and dashes too if there are many."""
     legend = legend_of(title, stacked=sum(len(name) + 6 for name in names) > 56)
     shared = {"field": field, "type": "nominal", "legend": legend}
-    dashes = [DASHES[n % len(DASHES) if len(names) > 3 else 0] for n in range(len(names))]
     return {
         "color": shared | {"scale": {"domain": list(names), "range": PALETTE}},
-        "strokeDash": shared | {"scale": {"domain": list(names), "range": dashes}},
+        # A second domain would put the names in the legend's own list, where 'constructor' fails.
+        "strokeDash": shared | {"scale": {"range": DASHES if len(names) > 3 else DASHES[:1]}},
     }
 
 

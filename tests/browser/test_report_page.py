@@ -1,0 +1,139 @@
+"""A report, opened from disk with no network and no Python behind it."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from driving import offline_page, wait_for_charts
+from playwright.sync_api import expect
+from samples import AWKWARD_NAMES, classes, curve, fit, outputs
+
+import validann_nb as vn
+
+
+def show(page, subject, **options):
+    page.on("pageerror", lambda error: page.faults.append(str(error)))
+    page.on("console", lambda line: line.type == "error" and page.faults.append(line.text))
+    page.goto(vn.report(subject, "report.html", **options).resolve().as_uri())
+    return wait_for_charts(page)
+
+
+def test_every_chart_draws_and_the_profiler_agrees_with_predict(page, any_model):
+    model, table = any_model
+    assert len(show(page, model)) == len(vn.validann(model).charts)
+    rows = table.iloc[[0, 1, 11, 13]]
+    for (_, row), expected in zip(rows.iterrows(), outputs(model, rows), strict=True):
+        for name in model.predictors:
+            knob = page.locator(".vn-knob", has=page.get_by_text(name, exact=True))
+            if name == "soil":
+                knob.locator("select").select_option(label=row.fillna("(missing)")[name])
+            else:
+                knob.locator("[type=number]").fill("" if pd.isna(row[name]) else str(row[name]))
+        found = json.loads(page.locator(".vn-prediction").get_attribute("data-outputs"))
+        expected = expected[model.levels.index(model.positive)] if model.positive else expected
+        np.testing.assert_allclose(found, expected, rtol=1e-9)
+
+
+def test_the_profiler_gives_an_interval_and_flags_leaving_the_data(page):
+    model = fit("ann", curve(), predictors=["a"])
+    show(page, model)
+    page.locator(".vn-knob [type=number]").fill("1")
+    interval = model.predict_interval({"a": 1}).iloc[0]
+    words = page.locator(".vn-prediction").inner_text().rstrip(")").split()
+    assert [float(words[n]) for n in (2, -3, -1)] == pytest.approx(interval.tolist(), abs=1e-3)
+    expect(page.locator(".vn-readout .vn-flag")).to_be_empty()
+    page.locator(".vn-knob [type=range]").press("End")
+    expect(page.locator(".vn-readout .vn-flag")).to_contain_text("Outside the data's range")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".vn-readout .vn-flag")).to_be_empty()
+
+
+def test_the_threshold_slider_updates_the_matrix_and_the_statistics(page):
+    model, table = fit("ann", classes()), classes()
+    show(page, model)
+    page.locator("#vn-threshold input").fill("20")
+    called = np.where(model.held_out_proba["yes"] >= 0.2, "yes", "no")
+    expected = vn.assess(obs=table.y, pred=called)
+    cells = page.locator("#vn-threshold td").all_inner_texts()
+    assert list(map(int, cells[:4])) == expected.confusion.to_numpy().ravel().tolist()
+    assert float(cells[6]) == pytest.approx(expected.by_class.loc["yes", "Recall"], abs=5e-4)
+
+
+def test_points_selected_in_one_chart_are_marked_in_the_others_and_named(page):
+    table = curve().set_axis([f"plot {n}" for n in range(80)])
+    table.loc["plot 17", "y"] += 6
+    show(page, fit("ann", table))
+    frame = page.locator("#vn-residual_predicted .role-frame .background").first
+    frame.scroll_into_view_if_needed()
+    box = frame.bounding_box()
+    page.mouse.move(box["x"] + 2, box["y"] + box["height"] / 3)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] - 2, box["y"] - 3, steps=4)
+    page.mouse.up()
+    expect(page.locator(".vn-selected")).to_have_text("1 row selected: plot 17")
+    for chart in ("observed_predicted", "residual_series", "residual_qq"):
+        expect(page.locator(f"#vn-{chart} path[fill='#d55e00']")).to_have_count(1)
+    page.locator("#vn-residual_qq path[fill='#d55e00']").hover()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text("plot 17")
+
+
+@pytest.mark.parametrize("response", ["numbers", "classes", "esm"])
+def test_names_that_look_like_syntax_appear_unchanged(page, response):
+    rng, trap = np.random.default_rng(0), "<img src=x onerror=alert(1)>"
+    table = pd.DataFrame(rng.normal(size=(90, 6)), columns=AWKWARD_NAMES)
+    y = table.sum(axis=1).rename("__proto__")
+    if response != "numbers":
+        y = pd.qcut(y, 3, ["constructor", trap, "toString"]).astype(str)
+    if response != "esm":
+        table["valueOf"] = np.resize(["hasOwnProperty", "__proto__", trap], 90)
+    model = fit("esm_net", table, y == "toString") if response == "esm" else fit("ann", table, y)
+    show(page, model)
+    for chart in ("importance", "importance_methods", "profile", "sensitivity"):
+        assert set(AWKWARD_NAMES) <= set(page.locator(f"#vn-{chart} text").all_text_contents())
+    assert not [text for text in page.locator("svg text").all_text_contents() if "function" in text]
+    assert page.locator("img").count() == 0
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        lambda: vn.validann(wts=[3, -1, 0, 2, 0], nodes=(2, 1, 1)),
+        lambda: vn.validann(wts=[3, -1, 0], nodes=(2, 0, 1)),
+        lambda: fit("ann", curve(), predictors=["a"], size=1),
+        lambda: fit("ann", curve(), predictors=["a", "b"], size=0),
+        lambda: fit("ann", classes(labels="pqr"), predictors=["a", "b"]),
+        lambda: vn.validann(obs=[0, 0, 0], sim=[0, 1, 2]),
+        lambda: vn.assess(obs=list("nnnny"), pred=list("nnnnn")),
+        lambda: vn.sweep(vn.ann, curve().eval("z = y > 0"), ["y", "z"], size="1,3", seed=1),
+    ],
+)
+def test_every_chart_of_a_bare_or_tiny_result_draws(page, subject):
+    assert show(page, subject())
+
+
+def test_a_finding_leads_to_its_chart_and_charts_are_described(page):
+    show(page, fit("ann", curve(300).eval("y = exp(2 * y)")))
+    page.locator("[data-code=heteroscedastic] a").click()
+    expect(page.locator("#vn-residual_predicted")).to_be_in_viewport()
+    page.get_by_role("navigation").get_by_text("Record").click()
+    expect(page.locator("#record")).to_be_in_viewport()
+    expect(
+        page.get_by_role("img", name="Chart: Residuals by prediction. A residual")
+    ).to_be_visible()
+
+
+def test_it_fits_a_phone(browser):
+    page = offline_page(browser, width=360, height=700)
+    for table in (curve(), classes(labels=[f"a rather long class name {n}" for n in range(6)])):
+        show(page, fit("ann", table))
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.context.close()
+
+
+def test_it_reads_without_javascript(browser):
+    page = offline_page(browser, java_script_enabled=False)
+    page.goto(vn.report(fit("ann", curve()), "report.html").resolve().as_uri())
+    for name in ("Held-out rows", "KGE", "seed"):
+        expect(page.get_by_role("rowheader", name=name, exact=True)).to_be_visible()
+    page.context.close()
