@@ -26,12 +26,16 @@ def run(capsys):
 @pytest.mark.parametrize(
     ("options", "method", "settings"),
     [
-        ("--size 2 --decay 0.1 --skip --cv 3", "ann", dict(size=2, decay=0.1, skip=True, cv=3)),
-        ("--method svem --n-models 8 --tours 2", "svem", dict(n_models=8, tours=2)),
+        (
+            "--size 2 --decay 0.1 --skip --cv 3",
+            "ann",
+            {"size": 2, "decay": 0.1, "skip": True, "cv": 3},
+        ),
+        ("--method svem --n-models 8 --tours 2", "svem", {"n_models": 8, "tours": 2}),
         (
             "--method esm --coords east north --thr lpt",
             "esm_net",
-            dict(coords=["east", "north"], thr=["lpt"]),
+            {"coords": ["east", "north"], "thr": ["lpt"]},
         ),
     ],
 )

@@ -61,7 +61,8 @@ async function drawChart(container, spec, tables) {
     tablesNamedIn(spec).map((name) => [name, rowsOf(tables[name])]),
   );
   const sized = { ...fitted(spec, container.clientWidth, tables), datasets };
-  const compiled = compile(sized, { config: CHART_CONFIG }).spec;
+  const axisX = { tickCount: Math.ceil((sized.spec ?? sized).width / (spec.facet ? 45 : 75)) };
+  const compiled = compile(sized, { config: { ...CHART_CONFIG, axisX } }).spec;
   // Expressions are interpreted, as the page's security policy forbids making code from text.
   const view = new vega.View(vega.parse(compiled, null, { ast: true }), {
     expr: expressionInterpreter,

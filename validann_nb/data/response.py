@@ -43,6 +43,11 @@ class Response:
         levels = [self.levels[self.positive]] if self.is_binary else self.levels
         return [f"P({self.name} = {level})" for level in levels]
 
+    def class_name(self, code: int) -> str:
+        """A bare 1 or True would not read as a class in a sentence or a legend."""
+        level = self.levels[code]
+        return level if isinstance(level, str) else f"class {level}"
+
     def encode(self, column: pd.Series) -> Array:
         """Numbers, or class codes; NaN for gaps."""
         if self.is_classes:

@@ -12,7 +12,7 @@ from ..arrays import Array
 if TYPE_CHECKING:
     from .model import Model
 
-_RESERVED = re.compile(r"[xhzp]\d+|y|p|tanh|exp|max")
+_RESERVED = re.compile(r"[xhzp]\d+|y|p|tanh|exp|max|total")
 
 
 def weight_names(model: "Model") -> list[tuple[str, str]]:
@@ -94,8 +94,9 @@ def equations(model: "Model") -> str:
     if arch.act_out == "softmax":
         lines += [f"z{number} = {total}" for number, total in enumerate(sums, 1)]
         total = " + ".join(f"exp(z{number})" for number in range(1, 1 + len(sums)))
+        lines.append(f"total = {total}")
         for number, name in enumerate(response.output_names, 1):
-            lines.append(f"p{number} = exp(z{number}) / ({total})  # {name}")
+            lines.append(f"p{number} = exp(z{number}) / total  # {name}")
     else:
         result, name = _activated(arch.act_out, sums[0]), response.output_names[0]
         if (ensemble.offset, ensemble.scale) != (0, 1):

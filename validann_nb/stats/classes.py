@@ -118,11 +118,17 @@ def exact_interval(hits: Array, total: Array) -> tuple[Array, Array]:
     )
 
 
+def commonest_share(pairs: Predictions) -> float:
+    """The accuracy of always naming the commonest class."""
+    sizes = np.bincount(pairs.obs.astype(int), pairs.weights)
+    return float(sizes.max() / sizes.sum())
+
+
 def overall(pairs: Predictions) -> pd.Series:
     counts = confusion_counts(pairs)
     accuracy, kappa = agreement(counts)
     total, right = counts.sum(), np.trace(counts)
-    wrong, majority = max(total - right, 0), counts.sum(axis=0).max() / total
+    wrong, majority = max(total - right, 0), commonest_share(pairs)
     lower, upper = exact_interval(right, total)
     return pd.Series(
         {
@@ -172,7 +178,7 @@ def rankings(pairs: Predictions, cumulative: bool = False) -> dict[str, tuple[Ar
         )
     else:
         codes = list(range(len(response.levels)))
-    return _two_sided({str(response.levels[c]): (pairs.prob[c], pairs.obs == c) for c in codes})
+    return _two_sided({response.class_name(c): (pairs.prob[c], pairs.obs == c) for c in codes})
 
 
 def _two_sided(curves: dict[str, tuple[Array, Array]]) -> dict[str, tuple[Array, Array]]:

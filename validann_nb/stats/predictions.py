@@ -32,6 +32,20 @@ class Predictions:
         """The rows, as a view names them."""
         return f"{self.source} rows"
 
+    @property
+    def dated(self) -> bool:
+        return self.time is not None and self.time.dtype.kind == "M"
+
+    @property
+    def labels(self) -> list[str]:
+        """Each row's name in its table, with its date where it has one."""
+        if not self.dated:
+            return [str(label) for label in self.index]
+        days = pd.Series(self.time).astype(str).tolist()
+        if isinstance(self.index, pd.DatetimeIndex | pd.PeriodIndex):
+            return days
+        return [f"{label} ({day})" for label, day in zip(self.index, days, strict=True)]
+
     @cached_property
     def residuals(self) -> Array:
         return self.obs - self.pred

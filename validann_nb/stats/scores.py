@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Array
-from .classes import class_scores
+from .classes import class_scores, commonest_share
 from .metrics import error_scores
 from .moments import mean
 from .predictions import Predictions
@@ -22,8 +22,9 @@ def scores_of(pairs: Predictions) -> dict[str, float]:
 def score_table(rows: dict[str, Predictions]) -> pd.DataFrame:
     table = pd.DataFrame([scores_of(pairs) for pairs in rows.values()], list(rows))
     if "constant" in rows and "AUC" in table:
-        # A constant ranks nothing. Pooled over folds it would only rank the folds, backwards.
-        table.loc["constant", "AUC"] = 0.5
+        # A constant tells no rows apart. Pooled over folds it would tell the folds apart, wrongly.
+        chance = commonest_share(rows["constant"]), 0, 0.5
+        table.loc["constant", ["Accuracy", "Kappa", "AUC"]] = chance
     return table
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..stats.classes import commonest_share, confusion_counts, rates
+from ..stats.predictions import Predictions
 from ..stats.scores import scores_of
 from ..words import count, listed, number, percent
 from .evaluation import Evaluation
@@ -47,7 +49,8 @@ def verdicts(evaluation: Evaluation) -> list[Verdict]:
         status = doubts[0].severity if doubts else "good"
         if not checked and status != "problem":
             status = "unknown"
-        titles = dict.fromkeys(f"{finding.title}." for finding in doubts)
+        titles = list(dict.fromkeys(f"{finding.title}." for finding in doubts))
+        titles = titles[:2] + ["More is under Findings."] * (len(titles) > 2)
         result.append(Verdict(validity, question, status, " ".join([*titles, text]).strip()))
     return result
 
@@ -58,24 +61,32 @@ def _predictive(evaluation: Evaluation, doubted: bool) -> tuple[bool, str]:
         return False, "There are no observations to test it on."
     if pairs.source == "training":
         return False, "Its scores come from the rows that it was fitted to."
-    replicated = evaluation.model.cross_validated if evaluation.model else {}
-    scores = scores_of(replicated["held_out"] if pairs.source == "held-out" else pairs)
     rows = count(len(pairs), f"{pairs.source} row")
+    if evaluation.model and pairs.source == "held-out":
+        pairs = evaluation.model.cross_validated["held_out"]
+    caveat = " That counts only if it was not fitted to them." * (pairs.source == "given")
     if pairs.response.is_classes:
-        commonest = np.bincount(pairs.obs.astype(int), pairs.weights).max() / pairs.weights.sum()
-        return True, (
-            f"It gets {percent(scores['Accuracy'])} of {rows} right; always naming the commonest "
-            f"class would get {percent(commonest)}."
-        )
+        return True, _share_right(pairs, rows) + caveat
+    scores = scores_of(pairs)
     typical = f"Its typical error (RMSE) on {rows} is {number(scores['RMSE'])}"
     if np.isnan(scores["CE"]):
         return False, f"{typical}. The observations do not vary, so there is no skill to measure."
-    explained = percent(min(scores["CE"], 0.9999)) if 0 < scores["CE"] < 1 else "none"
-    return (
-        True,
-        f"{typical}, and it explains {'all' if scores['CE'] == 1 else explained} of their "
-        "variance.",
+    explained = percent(min(scores["CE"], 0.9999)) if scores["CE"] > 0 else "none"
+    explained = "all" if scores["CE"] == 1 else explained
+    return True, f"{typical}, and it explains {explained} of their variance.{caveat}"
+
+
+def _share_right(pairs: Predictions, rows: str) -> str:
+    counts, commonest = confusion_counts(pairs), commonest_share(pairs)
+    text = (
+        f"It gets {percent(np.trace(counts) / counts.sum())} of {rows} right; always naming the "
+        f"commonest class would get {percent(commonest)}."
     )
+    if pairs.response.is_binary and 0.75 < commonest < 1:
+        rare = int(counts.sum(axis=0).argmin())
+        found = percent(rates(counts)["Recall"][rare])
+        text += f" It finds {found} of the rarer one, {pairs.response.class_name(rare)}."
+    return text
 
 
 def _replicative(evaluation: Evaluation, doubted: bool) -> tuple[bool, str]:

@@ -18,7 +18,12 @@ class Profile:
     predictor: Predictor
     grid: Array  # numbers, or a category's codes
     curves: Array  # (outputs, CURVES, grid)
-    peers: Array  # (members, outputs, grid): each member's median curve
+    peers: Array  # (members, outputs, CURVES, grid)
+
+    @property
+    def main(self) -> int:
+        """The curve to show. Medians of several classes' probabilities would not sum to 1."""
+        return CURVES.index("50%" if len(self.curves) > 1 else "median")
 
     @property
     def labels(self) -> Array:
@@ -62,5 +67,8 @@ def profile(
     peers = ensemble.peers
     each = peers.outputs(encoding, values, each=True).reshape(len(peers.shares), -1, 5, len(grid))
     five = np.einsum("m,m...->...", peers.active.shares, each[peers.shares > 0])
-    curves = np.concatenate([five, np.sort(five, axis=1)[:, 2:3]], axis=1)
-    return Profile(encoding.predictors[number], grid, curves, np.sort(each, axis=2)[:, :, 2])
+    return Profile(encoding.predictors[number], grid, _with_median(five), _with_median(each))
+
+
+def _with_median(five: Array) -> Array:
+    return np.concatenate([five, np.sort(five, axis=-2)[..., 2:3, :]], axis=-2)

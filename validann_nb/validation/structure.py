@@ -147,7 +147,7 @@ class Structure:
             if method != "MCW" or self.knows_activations
         }
         if self.has_rows:
-            curves = [p.peers if each else p.curves[None, :, -1] for p in self.profiles]
+            curves = [(p.peers if each else p.curves[None])[:, :, -1] for p in self.profiles]
             scores["Profile"] = np.transpose([np.ptp(c, axis=-1).sum(axis=-1) for c in curves])
             values, weights = self.rows
             if each:
@@ -205,12 +205,12 @@ class Structure:
     def profile_table(self) -> pd.DataFrame:
         tables = []
         for one in self.profiles:
-            low, high = spread_of(one.peers)
+            low, high = spread_of(one.peers[:, :, one.main])
             for output, name in enumerate(self.model.response.output_names):
-                *held, median = one.curves[output]
+                held = one.curves[output]
                 columns = {"predictor": one.predictor.name, "value": one.labels, "output": name}
-                columns |= {"prediction": median, "low": low[output], "high": high[output]}
-                tables.append(pd.DataFrame(columns | dict(zip(CURVES, held, strict=False))))
+                columns |= {"prediction": held[one.main], "low": low[output], "high": high[output]}
+                tables.append(pd.DataFrame(columns | dict(zip(CURVES, held, strict=True))))
         return pd.concat(tables, ignore_index=True)
 
     def sensitivities(self, values: Array, relative: bool, each: bool = False) -> Array:

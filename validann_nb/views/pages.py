@@ -9,7 +9,7 @@ from ..store.fits import Fits
 from ..validation.assessment import Assessment, Shown
 from ..validation.evaluation import Evaluation, evaluate
 from ..validation.result import Result
-from ..words import count
+from ..words import count, listed
 from .blocks import Page, Section, Table
 from .listings import stored_fits
 from .sections import comparison as compared
@@ -99,15 +99,10 @@ def _comparison_page(comparison: Comparison, include_rows: bool, in_detail: bool
         sections.append(Section(f"response-{number}", response, "", blocks, scope=f"{number}-"))
     if in_detail:
         sections.append(record_section(None))
-    models, responses = (
-        count(len(comparison.models), "model"),
-        count(len(comparison.best), "response"),
-    )
-    return Page(
-        "Comparison of models",
-        f"{models} of {responses}, with seed {comparison.models[0].seed}.",
-        sections,
-    )
+    models = count(len(comparison.models), "model")
+    responses = count(len(comparison.best), "response")
+    seeds = listed(dict.fromkeys(model.seed for model in comparison.models), last="or")
+    return Page("Comparison of models", f"{models} of {responses}, with seed {seeds}.", sections)
 
 
 def summary_page(subject: Any, in_full: bool = False, brief: bool = False) -> Page:

@@ -112,9 +112,12 @@ def repeated_rows(evaluation: Evaluation) -> Iterator[Finding]:
             "scores",
         )
     elif repeats >= 0.05 * len(rows):
+        # Rounded measurements can coincide; a column whose values are all different cannot.
+        finest = max(len(pd.unique(line)) for line in (*rows.values, rows.y))
+        certain = finest >= 0.9 * (len(rows) - repeats) or repeats >= 0.3 * len(rows)
         yield Finding(
             "leakage",
-            "warning",
+            "warning" if certain else "info",
             PREDICTIVE,
             "Some rows are exact copies of others",
             f"{repeats:,} of {count(len(rows), 'row')} repeat another. Copies were held out "

@@ -161,7 +161,8 @@ def outliers(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
             f"which makes up {percent(share)} of all squared error.",
             "Check them for recording errors; drop a row only if it is wrong.",
             "residual_predicted",
-            f"The worst: {'row' if len(worst) == 1 else 'rows'} {listed(pairs.index[worst])}.",
+            f"The worst: {'row' if len(worst) == 1 else 'rows'} "
+            f"{listed(pairs.take(worst).labels)}.",
         )
 
 

@@ -143,7 +143,8 @@ def overfit(evaluation: Evaluation) -> Iterator[Finding]:
         found = gap > 0.5 and times > 2
     if found:
         words, errors = _errors(model)
-        fix = "fewer predictors" if not model.ensemble.is_single else "decay='auto', a smaller size"
+        fixed_decay = model.method == "ann" and model.settings["decay"] != "auto"
+        fix = "decay='auto', " * fixed_decay + "a smaller size, fewer predictors"
         yield Finding(
             "overfit",
             "warning",

@@ -40,9 +40,20 @@ def wrapped(name: object, width: int = 30) -> str:
     return str(name) if len(str(name)) <= width else "\n".join(textwrap.wrap(str(name), width))
 
 
+def centring(text: str) -> dict[str, str]:
+    """Vega centres a label's first line; this shift centres them all."""
+    return {"expr": f"-6.5 * (length(split({text}, '\\n')) - 1)"}
+
+
+def rows_height(names: Sequence[str], least: int = 22) -> int:
+    """Room for a row per wrapped name."""
+    lines = max((name.count("\n") + 1 for name in names), default=1)
+    return len(names) * max(least, 6 + 13 * lines)
+
+
 def title_of(text: str) -> list[str]:
     """A list, as Vega looks a plain string up in a table where 'constructor' finds something."""
-    return wrapped(text, 40).split("\n")
+    return wrapped(text, 44).split("\n")
 
 
 def x_of(field: str, title: str | None, **scale: Any) -> Any:
@@ -65,6 +76,8 @@ def names_on(
     channel: str, field: str, title: str | None = None, order: str = "rank", **axis: Any
 ) -> Any:
     """Users' names along an axis, in the order of another field."""
+    if channel == "Y":
+        axis["labelOffset"] = centring("datum.value")
     return getattr(alt, channel)(
         field,
         type="nominal",
@@ -115,12 +128,12 @@ def layered(*layers: Chart, height: Any = HEIGHT) -> Chart:
     return alt.layer(*layers, width=WIDTH, height=height)
 
 
-def small_multiples(*layers: Chart) -> Chart:
+def small_multiples(*layers: Chart, names_at: str = "bottom") -> Chart:
     """A panel for each value of the field `panel`, each with its own x axis."""
     header = {
         "labelExpr": LINES_OF_LABEL,
         "labelLimit": 0,
-        "labelOrient": "bottom",
+        "labelOrient": names_at,
         "labelPadding": 4,
     }
     facet = alt.Facet("panel:N", title=None, sort={"field": "rank", "op": "min"}, header=header)

@@ -20,6 +20,7 @@ from .base import (
     legend_of,
     levels,
     names_on,
+    rows_height,
     tips,
     wrapped,
     x_of,
@@ -60,15 +61,14 @@ def confusion(pairs: Predictions, draw: Draw) -> Chart:
         ),
     )
     scale = {"domain": [0, 1], "range": ["#f1f6fb", "#0b5394"], "interpolate": "lab"}
-    legend = legend_of("Share of the observed class") | {"format": "%"}
+    legend = legend_of("Share of the observed class") | {"format": "%", "values": [0, 0.5, 1]}
     heat = cells.mark_rect(stroke="#c9d6e2", strokeWidth=0.5).encode(
         color=alt.Color("share:Q", scale=scale, legend=legend)
     )
     ink = {"condition": {"test": "datum.share > 0.55", "value": "white"}, "value": "#1b1f24"}
     text = cells.mark_text(fontSize=12 if len(counts) <= 12 else 9).encode(text="rows:N", color=ink)
-    lines = max(label.count("\n") + 1 for label in table["predicted"])
-    step = max(200 // len(counts), 14 * lines + 8)
-    return layered(heat, *[text] * (len(counts) <= 30), height=step * len(counts))
+    height = max(200, rows_height(table["predicted"].unique()))
+    return layered(heat, *[text] * (len(counts) <= 30), height=height)
 
 
 def _along_curve(counted: Cuts, most: int) -> Array:
@@ -144,7 +144,7 @@ def calibration_chart(pairs: Predictions, draw: Draw) -> Chart:
     low, high = exact_interval(binned.happened * binned.rows, binned.rows)
     table = pd.DataFrame(binned._asdict()).assign(low=low, high=high)
     response = pairs.response
-    of = response.levels[response.positive] if response.is_binary else "the predicted class"
+    of = response.class_name(response.positive) if response.is_binary else "the predicted class"
     bins = draw(table).encode(
         x=x_of("said", f"Stated probability of {of}", **_UNIT),
         y=y_of("happened", "Share where that was so", **_UNIT),

@@ -37,21 +37,12 @@ _STANDARDISED = "(Observed − predicted) / SD"
 class ErrorCharts:
     pairs: Predictions  # in sequence
 
-    @property
-    def _dated(self) -> bool:
-        return self.pairs.time is not None and self.pairs.time.dtype.kind == "M"
-
     def _table(self, rows: Array) -> pd.DataFrame:
         some = self.pairs.take(rows)
-        labels = [str(label) for label in some.index]
         when: Any = some.steps + 1 if some.time is None else some.time
-        if self._dated:
-            dates = pd.Series(when)
-            days = dates.astype(str).tolist()
-            same = isinstance(some.index, pd.DatetimeIndex)
-            labels = days if same else [f"{a} ({b})" for a, b in zip(labels, days, strict=True)]
-            when = (dates - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
-        columns = {"row": labels, "when": when, "observed": some.obs, "predicted": some.pred}
+        if some.dated:
+            when = (pd.Series(when) - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
+        columns = {"row": some.labels, "when": when, "observed": some.obs, "predicted": some.pred}
         return pd.DataFrame(columns)
 
     @cached_property
@@ -107,7 +98,7 @@ class ErrorCharts:
         return span, x_of("predicted", x, **scale), y_of("observed", y, **scale)
 
     def _when(self) -> Any:
-        if self._dated:
+        if self.pairs.dated:
             return alt.X("when:T", title="Date", scale={"type": "utc"})
         return x_of(
             "when", "Position in the table" if self.pairs.time is None else "Time", nice=False
@@ -120,7 +111,9 @@ class ErrorCharts:
 
     def qq(self, draw: Draw) -> Chart:
         pairs = self.pairs
-        at = np.linspace(0, len(pairs) - 1, min(len(pairs), 200)).astype(int)
+        # Denser towards the ends, where the two distributions tend to part.
+        shares = (1 - np.cos(np.linspace(0, np.pi, 320))) / 2
+        at = np.unique(np.round(shares * (len(pairs) - 1)).astype(int))
         table = pd.DataFrame(
             {"observed": np.sort(pairs.obs)[at], "predicted": np.sort(pairs.pred)[at]}
         )

@@ -15,10 +15,12 @@ from .base import (
     Chart,
     Draw,
     alt,
+    centring,
     colour_by,
     layered,
     legend_of,
     padded,
+    rows_height,
     thinned,
     tips,
     wrapped,
@@ -86,7 +88,7 @@ def diagram(structure: Structure, draw: Draw) -> Chart:
     circles = nodes.mark_circle(size=420, color="#dde5ec", stroke=GREY, opacity=1)
     labels = [
         nodes.transform_filter(f"datum.x === {at}")
-        .mark_text(lineBreak="\n", baseline="middle", **style)
+        .mark_text(lineBreak="\n", baseline="middle", dy=centring("datum.name"), **style)
         .encode(text="name:N")
         for at, style in enumerate(
             [
@@ -96,13 +98,13 @@ def diagram(structure: Structure, draw: Draw) -> Chart:
             ]
         )
     ]
-    return layered(
-        rules, circles, *labels, height=max(150, 30 * max(map(len, (left, middle, right))))
-    )
+    height = max(rows_height(side["name"], 30) for side in (left, middle, right))
+    return layered(rules, circles, *labels, height=max(150, height))
 
 
 def loss_curve(iterations: Array, losses: Array, title: str, draw: Draw) -> Chart:
-    scale = {"type": "log", "nice": False, "padding": 8} if (losses > 0).all() else {}
+    steep = losses.max() > 20 * losses.min() > 0
+    scale = {"type": "log", "nice": False, "padding": 8} if steep else {}
     line = draw(pd.DataFrame({"iteration": iterations, "loss": losses}))
     return layered(
         line.mark_line(color=BLUE, point=len(losses) < 3).encode(

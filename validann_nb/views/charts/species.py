@@ -59,7 +59,7 @@ def suitability_map(
             filled=True, opacity=0.95, size=30 if len(sites) > 200 else 110
         )
         if present is not None:
-            shapes = {"domain": ["present", "absent"], "range": ["circle", "cross"]}
+            shapes = {"domain": ["present", "absent"], "range": ["circle", "triangle-down"]}
             marks = marks.encode(
                 shape=alt.Shape("observed:N", scale=shapes, legend=legend_of("Observed"))
             )

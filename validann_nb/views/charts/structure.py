@@ -21,16 +21,13 @@ from .base import (
     layered,
     legend_of,
     names_on,
+    rows_height,
     small_multiples,
     tips,
     wrapped,
     x_of,
     y_of,
 )
-
-
-def _row_height(names: Sequence[str], least: int = 22) -> int:
-    return len(names) * max(least, 6 + 13 * max(name.count("\n") + 1 for name in names))
 
 
 def _ranked(structure: Structure, most: int) -> pd.DataFrame:
@@ -54,7 +51,7 @@ def importance(structure: Structure, most: int, strongest_100: bool, draw: Draw)
         x=x_of("share", f"{method} importance, {unit}", zero=True)
     )
     whiskers = rows.mark_rule(color=ORANGE, strokeWidth=2.5).encode(x="low:Q", x2="high")
-    return layered(bars, *[whiskers] * spread, height=max(60, _row_height(table["predictor"])))
+    return layered(bars, *[whiskers] * spread, height=max(60, rows_height(table["predictor"])))
 
 
 def importance_methods(structure: Structure, most: int, draw: Draw) -> Chart:
@@ -76,7 +73,7 @@ def importance_methods(structure: Structure, most: int, draw: Draw) -> Chart:
             tooltip=tips(predictor="Predictor", method="Method", share="Importance#"),
         )
     )
-    return layered(points, height=max(60, _row_height(ranked["predictor"])))
+    return layered(points, height=max(60, rows_height(ranked["predictor"])))
 
 
 def _output_title(structure: Structure) -> str:
@@ -95,19 +92,19 @@ def _colours(structure: Structure) -> dict[str, Any]:
     return colour_by("output", [str(level) for level in response.levels])
 
 
-def _median_curves(structure: Structure, profiles: Sequence[Profile]) -> pd.DataFrame:
+def _main_curves(structure: Structure, profiles: Sequence[Profile]) -> pd.DataFrame:
     response, tables = structure.model.response, []
     names = response.levels if response.outputs > 1 else response.output_names
     for rank, one in enumerate(profiles):
         every = 1 if one.predictor.levels else 2 if len(names) <= 3 else 4
-        low, high = spread_of(one.peers)[..., ::every]
+        low, high = spread_of(one.peers[:, :, one.main, ::every])
         values = one.labels[::every]
         columns = {
             "panel": wrapped(one.predictor.name, 26),
             "rank": rank,
             "output": np.repeat(list(map(str, names)), len(values)),
             "value": np.tile(values, len(names)),
-            "prediction": one.curves[:, -1, ::every].ravel(),
+            "prediction": one.curves[:, one.main, ::every].ravel(),
         }
         tables.append(pd.DataFrame(columns | {"low": low.ravel(), "high": high.ravel()}))
     return pd.concat(tables)
@@ -115,7 +112,7 @@ def _median_curves(structure: Structure, profiles: Sequence[Profile]) -> pd.Data
 
 def profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> Chart:
     colours = _colours(structure)
-    curves = draw(_median_curves(structure, shown)).encode(x=x_of("value", None, nice=False))
+    curves = draw(_main_curves(structure, shown)).encode(x=x_of("value", None, nice=False))
     line = curves.mark_line(strokeWidth=2).encode(
         y=y_of("prediction", _output_title(structure)),
         tooltip=tips(panel="Predictor", value="Value#", output="Output", prediction="Prediction#"),
@@ -155,7 +152,7 @@ def all_profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> 
 
 
 def category_profile(structure: Structure, one: Profile, draw: Draw) -> Chart:
-    table = _median_curves(structure, [one])
+    table = _main_curves(structure, [one])
     table["rank"] = np.arange(len(table)) % len(one.grid)
     table["value"] = table["value"].map(wrapped)
     rows = draw(table).encode(
@@ -168,7 +165,7 @@ def category_profile(structure: Structure, one: Profile, draw: Draw) -> Chart:
     )
     whiskers = rows.mark_rule(strokeWidth=2, opacity=0.5).encode(x="low:Q", x2="high")
     return layered(
-        points, whiskers, height=_row_height(table["value"].iloc[: len(one.grid)].tolist(), 26)
+        points, whiskers, height=rows_height(table["value"].iloc[: len(one.grid)].tolist(), 26)
     )
 
 
@@ -201,4 +198,4 @@ def sensitivity(structure: Structure, positions: Sequence[int], draw: Draw) -> C
         tooltip=tips(panel="Predictor", predicted="Predicted#", sensitivity="Sensitivity#"),
     )
     whiskers = dots.mark_rule(color=BLUE, opacity=0.15).encode(y="low:Q", y2="high")
-    return small_multiples(points, whiskers)
+    return small_multiples(points, whiskers, names_at="top")

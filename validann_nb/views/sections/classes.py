@@ -32,7 +32,7 @@ def class_sections(assessment: Assessment) -> list[Section]:
     heat_map = Figure(
         "confusion",
         "Confusion matrix",
-        "Rows on the diagonal were classed rightly. Each column is one observed class, so a dark "
+        "The diagonal counts the right answers. Each column is one observed class, so a dark "
         "cell off the diagonal shows what that class is mistaken for.",
         partial(charts.confusion, pairs),
         wide=len(pairs.response.levels) > 4,
@@ -65,13 +65,13 @@ def _counts(assessment: Assessment) -> Table:
 
 
 def _overall(assessment: Assessment) -> Table:
-    table = pd.DataFrame(
-        {"Value": assessment.overall, "Meaning": pd.Series(_OVERALL)}, list(_OVERALL)
-    )
+    values = assessment.overall.astype(object)
+    values[values.index.str.endswith("PValue") & (assessment.overall < 0.001)] = "< 0.001"
+    table = pd.DataFrame({"Value": values, "Meaning": pd.Series(_OVERALL)}, list(_OVERALL))
     if assessment.positive is None:
         table = table.drop("McnemarPValue")
     explanation = "Accuracy means little unless it beats AccuracyNull."
-    return Table("overall", "Overall statistics", explanation, table, mixed_units=True, wide=False)
+    return Table("overall", "Overall statistics", explanation, table, decimals=3, wide=False)
 
 
 def _by_class(assessment: Assessment) -> list[Block]:
@@ -142,12 +142,14 @@ def _of_probabilities(assessment: Assessment) -> list[Block]:
         )
     )
     if pairs.response.is_binary and rankings(pairs):
+        own = " In the confusion matrix above, each fold used a threshold of its own."
         blocks.append(
             Control(
                 "threshold",
                 "Try another threshold",
-                f"A row is predicted as {assessment.positive} from this probability up. A "
-                "threshold that you pick by these rows will do a little worse on others.",
+                f"A row is predicted as {pairs.response.class_name(pairs.response.positive)} from "
+                "this probability up. A threshold that you pick by these rows will do a little "
+                "worse on others." + own * (bool(thresholds) and pairs.source == "held-out"),
                 partial(_threshold_state, pairs, model.ensemble.threshold if model else 0.5),
                 wide=False,
             )

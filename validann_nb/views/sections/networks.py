@@ -35,7 +35,9 @@ def network_section(structure: Structure) -> Section:
         explanation = (
             "These lines give the model's predictions from the predictors in their own units."
         )
-        blocks += [Code("equations", "Equations", explanation, model.equations()), *_weights(model)]
+        long = arch.n_weights > 100
+        blocks.append(Code("equations", "Equations", explanation, model.equations(), folded=long))
+        blocks += _weights(model)
     if model.method == "ann":
         blocks += _training(model)
     about = f"This {arch} network has {count(arch.n_weights, 'weight')}."

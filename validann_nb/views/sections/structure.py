@@ -84,14 +84,20 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
     shown = [structure.profiles[n] for n in numeric]
     spread = f" shows {_spread_in_words(structure)}." if len(structure.peers.weights) > 1 else ""
     predicted = _predicted_in_words(structure.model.response)
+    many = structure.model.response.outputs > 1
+    others = (
+        "with the others at their medians"
+        if many
+        else "as the median over five settings of the others"
+    )
     blocks: list[Block] = []
     if numeric:
         blocks.append(
             Figure(
                 "profile",
                 "Response curves" if structure.model.method == "esm" else "Profiles",
-                f"How {predicted} moves along one predictor: the median over five settings of the "
-                f"others.{spread and ' The band' + spread}{cut}",
+                f"How {predicted} moves along one predictor, {others}."
+                f"{spread and ' The band' + spread}{cut}",
                 partial(charts.profiles, structure, shown),
                 wide=True,
             )
@@ -106,7 +112,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 partial(charts.category_profile, structure, structure.profiles[position]),
             )
         )
-    if numeric and structure.model.response.outputs == 1:
+    if numeric and not many:
         blocks.append(
             Figure(
                 "profile_all",
@@ -125,8 +131,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 "The percent change in the prediction for a 1% rise in the predictor, on a "
                 "sample of rows. Values swell where the prediction nears 0; the largest are "
                 "drawn at the edge."
-                + " Each row counts for its likeliest class."
-                * (structure.model.response.outputs > 1)
+                + " Each row counts for its likeliest class." * many
                 + (spread and " Each faint line" + spread),
                 partial(charts.sensitivity, structure, numeric),
                 wide=True,
