@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from driving import Server, wait_for_charts
 from playwright.sync_api import expect
-from samples import classes
+from samples import classes, curve
 
 import validann_nb as vn
 
@@ -121,6 +121,14 @@ def test_an_upload_and_the_threshold_slider(page, jupyter, tmp_path):
     lab.get_by_role("tab", name="Probabilities").click()
     lab.locator("#vn-threshold input").fill("0")
     expect(lab.locator("#vn-threshold").get_by_role("row", name="Recall")).to_contain_text("1.000")
+
+
+def test_a_file_too_large_for_one_message_arrives_whole(page, jupyter, tmp_path):
+    curve(200_000).to_csv("large.csv", index=False)
+    assert (tmp_path / "large.csv").stat().st_size > 12e6
+    jupyter.run_all(page, IMPORT + "vn.Lab()")
+    page.locator(".vn-upload input").set_input_files(tmp_path / "large.csv")
+    expect(page.get_by_text("Preview of large.csv: 200,000 rows and 4 columns")).to_be_visible()
 
 
 def test_progress_shows_and_stop_keeps_the_finished_runs(page, jupyter):

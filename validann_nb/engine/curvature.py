@@ -4,9 +4,6 @@ import numpy as np
 
 from ..arrays import Array
 
-# Beyond this many weights, updating a full matrix costs more than the iterations it saves.
-DENSE_LIMIT = 320
-
 
 class DenseCurvature:
     """BFGS."""
@@ -78,9 +75,14 @@ class LimitedCurvature:
         return direction
 
 
-def curvature_cells(size: int) -> int:
-    return size * (size if size <= DENSE_LIMIT else 2 * LimitedCurvature.MEMORY)
+def _is_dense(size: int, rows: int) -> bool:
+    """Beyond this many weights, updating a full matrix costs more than the iterations it saves."""
+    return size <= min(max(rows, 80), 320)
 
 
-def new_curvature(scale: Array, size: int) -> DenseCurvature | LimitedCurvature:
-    return (DenseCurvature if size <= DENSE_LIMIT else LimitedCurvature)(scale, size)
+def curvature_cells(size: int, rows: int) -> int:
+    return size * (size if _is_dense(size, rows) else 2 * LimitedCurvature.MEMORY)
+
+
+def new_curvature(scale: Array, size: int, rows: int) -> DenseCurvature | LimitedCurvature:
+    return (DenseCurvature if _is_dense(size, rows) else LimitedCurvature)(scale, size)

@@ -11,14 +11,14 @@ import numpy as np
 from ..arrays import Array
 from .batch import Batch, Plan, Status, Trained
 from .curvature import new_curvature
-from .objective import CustomObjective, Objective
+from .objective import CustomObjective, Objective, cells_per_row
 
 _ARMIJO = 1e-4
 # BFGS soon shrinks too long a step but is slow to lengthen a short one, so it starts out bold.
 _FIRST_INVERSE_CURVATURE = 64
 _IDLE_PASSES_TO_CONVERGE = 3
-# Dropping finished members copies every array, so it waits a few passes.
-_PASSES_PER_ROUND = 4
+# Dropping finished members copies every array, so it waits a few passes, unless they are long.
+_PASSES_PER_ROUND, _CELLS_IN_A_LONG_PASS = 4, 4_000_000
 _PER_MEMBER = [
     "members",
     "weights",
@@ -59,7 +59,7 @@ class Descent:
         total_weight = self.objective.row_weights.sum(axis=1)
         self.rows = float(total_weight.mean())
         scale = _FIRST_INVERSE_CURVATURE / (total_weight + self.objective.decay)
-        self.curvature = new_curvature(scale, size)
+        self.curvature = new_curvature(scale, size, self.objective.rows)
         self.direction = -scale[:, None] * self.gradient
         self.slope = np.vecdot(self.direction, self.gradient)
         self.step = self._cautious_step()
@@ -84,9 +84,10 @@ class Descent:
         return float(1 - left / len(self.trained.value))
 
     def advance(self) -> None:
+        cells = len(self.members) * self.objective.rows * cells_per_row(self.plan.arch)
         # Overflow in a trial step only gets that step rejected.
         with np.errstate(all="ignore"):
-            for _ in range(_PASSES_PER_ROUND):
+            for _ in range(1 if cells > _CELLS_IN_A_LONG_PASS else _PASSES_PER_ROUND):
                 self._pass()
                 if self.status.all():
                     break

@@ -23,21 +23,21 @@ class Job(Generic[R]):
         self.progress = Progress(0.0, "Starting")
         self.done = False
         self._steps = steps
-        self._started = self._stopping = False
+        self._started = self.stopping = False
         self._result: R | None = None
         self._error: BaseException | None = None
         self._lock = RLock()  # a widget's handlers can arrive on another thread
 
     def stop(self) -> None:
         """Ask the fit to wrap up with what it has finished. `result()` then returns promptly."""
-        self._stopping = True
+        self.stopping = True
 
     def step(self) -> bool:
         """Do one slice of work, and say whether there is more."""
         with self._lock:
             if not self.done:
                 try:
-                    self.progress = self._steps.send(self._stopping if self._started else None)
+                    self.progress = self._steps.send(self.stopping if self._started else None)
                     self._started = True
                 except StopIteration as end:
                     self._result, self.done = end.value, True

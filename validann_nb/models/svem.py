@@ -23,7 +23,7 @@ from .study import Draw, Options, new_study
 # Early stopping does the tuning. This much decay only keeps the steps before it smooth.
 _DECAY = 0.1
 # Runs are trained in rounds of about this size, which bounds memory and the work a stop loses.
-_ROUND_CELLS = 400_000
+_ROUND_CELLS = 800_000
 
 
 @Recipe

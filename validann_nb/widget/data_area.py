@@ -11,6 +11,7 @@ from ..views import listings
 from ..views.display import table_html
 from .controller import Source
 from .parts import Field, Messages, box, field_for, folded, same_options
+from .upload import Upload
 
 _PREVIEW, _READING = 0, 1
 
@@ -19,12 +20,10 @@ class DataArea:
     def __init__(self, on_source: Callable[[Source], None]) -> None:
         self._on_source = on_source
         self._shown: Source | None = None
-        self._upload: tuple[str, bytes] | None = None
         self.messages = Messages()
         self.dataset = widgets.Dropdown(options=[("choose…", ""), *same_options(list(DATASETS))])
         self.dataset.observe(self.messages.guarded(self._load_dataset), "value")
-        self.upload = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xls,.ods")
-        self.upload.observe(self.messages.guarded(self._receive_upload), "value")
+        self.upload = Upload(self.messages.guarded(self._read))
         self.reading = {setting.name: field_for(setting) for setting in READING}
         self.read_button = self.messages.button("Read again", "With these options", self._read)
         self.preview = widgets.HTML().add_class("vn-preview")
@@ -32,7 +31,7 @@ class DataArea:
         self._panes = folded(**{"Preview": self.preview, "How to read the file": options})
         pickers = box(
             Field("Data", self.dataset, "A bundled set to practise on."),
-            Field("Upload a file", self.upload, "Your own CSV or Excel table, up to 10 MB."),
+            Field("Or your own", self.upload, "A CSV, TSV or Excel table."),
             style="vn-fields",
         )
         self.widget = widgets.VBox([pickers, self.messages, self._panes])
@@ -55,14 +54,9 @@ class DataArea:
         if self.dataset.value and not (self._shown and self._shown.name == self.dataset.value):
             self._choose(Source.given(self.dataset.value))
 
-    def _receive_upload(self) -> None:
-        if self.upload.value:
-            self._upload = self.upload.value[-1]["name"], bytes(self.upload.value[-1]["content"])
-            self._read()
-
     def _read(self) -> None:
-        if self._upload is None:
+        if self.upload.file is None:
             raise ValueError("Upload a file first.")
         self._panes.selected_index = _READING  # stays on the options if the file needs one
         typed = {name: field.control.value for name, field in self.reading.items()}
-        self._choose(Source.uploaded(*self._upload, typed))
+        self._choose(Source.uploaded(*self.upload.file, typed))

@@ -160,7 +160,7 @@ class Lab:
     def _show_progress(self, job: Job[Any]) -> None:
         self.progress.value = job.progress.fraction
         self.panel.show_losses(job.progress.losses)
-        if not self.stop_button.disabled:
+        if not job.stopping:
             self.messages.say(f"{job.progress.stage}…")
 
     def _press_stop(self) -> None:
@@ -171,11 +171,15 @@ class Lab:
 
     def _finish(self) -> None:
         with self._controller.lock:
-            if self._controller.job is None:
+            if (job := self._controller.job) is None:
                 return
-            self.messages.say("")
+            if not job.stopping:
+                self.messages.say("Judging the model…" if job.done else "Fitting…")
             try:
                 self._controller.collect()
+            except BaseException:
+                self.messages.say("")
+                raise
             finally:
                 self._show_state()
             self._show_run()

@@ -138,7 +138,7 @@ def overfit(evaluation: Evaluation) -> Iterator[Finding]:
     # The share of the response's variation that the model only seems to explain.
     gap, times = (held_out - training) / constant, held_out / training
     if model.ensemble.is_single:
-        found = (gap > 0.2 and times > 1.6) or (gap > 0.08 and times > 6)
+        found = (gap > 0.22 and times > 1.6) or (gap > 0.12 and times > 6)
     else:  # an ensemble's members fit their few rows closely by design
         found = gap > 0.5 and times > 2
     if found:

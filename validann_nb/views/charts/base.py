@@ -92,23 +92,29 @@ def legend_of(title: str | None = None, stacked: bool = False) -> dict[str, Any]
     return {"title": title, "orient": "bottom", "direction": direction, "labelLimit": 0}
 
 
-def colour_by(field: str, names: Sequence[str], title: str | None = None) -> dict[str, Any]:
-    """Colour by a field of names, in their given order, and dashes too if there are many."""
-    legend = legend_of(title, stacked=sum(len(name) + 6 for name in names) > 56)
-    shared = {"field": field, "type": "nominal", "legend": legend}
-    return {
-        "color": shared | {"scale": {"domain": list(names), "range": PALETTE}},
-        # A second domain would put the names in the legend's own list, where 'constructor' fails.
-        "strokeDash": shared | {"scale": {"range": DASHES if len(names) > 3 else DASHES[:1]}},
-    }
+def _legend_of_names(names: Sequence[str]) -> dict[str, Any]:
+    return legend_of(stacked=sum(len(name) + 6 for name in names) > 56)
 
 
-def tips(**titles: str) -> list[dict[str, str]]:
+def colour_by(field: str, names: Sequence[str]) -> Any:
+    """Colour by a field of names, in their given order."""
+    scale = {"domain": list(names), "range": PALETTE}
+    return alt.Color(field, type="nominal", scale=scale, legend=_legend_of_names(names))
+
+
+def dash_by(field: str, names: Sequence[str]) -> Any:
+    """Dashes tell lines apart where colours alone are too many."""
+    # A domain here too would put the names in the legend's own list, where 'constructor' fails.
+    scale = {"range": DASHES if len(names) > 3 else DASHES[:1]}
+    return alt.StrokeDash(field, type="nominal", scale=scale, legend=_legend_of_names(names))
+
+
+def tips(**titles: str) -> list[Any]:
     """Tooltips by field. A title ending in '#' marks a number."""
     return [
-        {"field": field, "title": title[:-1], "type": "quantitative", "format": ",.5~g"}
+        alt.Tooltip(field=field, title=title[:-1], type="quantitative", format=",.5~g")
         if title.endswith("#")
-        else {"field": field, "title": title, "type": "nominal"}
+        else alt.Tooltip(field=field, title=title, type="nominal")
         for field, title in titles.items()
     ]
 
@@ -116,12 +122,12 @@ def tips(**titles: str) -> list[dict[str, str]]:
 def guide(draw: Draw, x: Sequence[float], y: Sequence[float]) -> Chart:
     """A dashed line that shows where perfect, or chance, would lie."""
     line = draw(pd.DataFrame({"x": x, "y": y})).mark_line(color=GREY, strokeDash=[5, 4], clip=True)
-    return line.encode(x="x:Q", y="y:Q")
+    return line.encode(x=alt.X("x:Q"), y=alt.Y("y:Q"))
 
 
 def levels(draw: Draw, channel: str, values: Sequence[float]) -> Chart:
     rule = draw(pd.DataFrame({"at": values})).mark_rule(color=GREY, strokeDash=[5, 4])
-    return rule.encode(**{channel: "at:Q"})
+    return rule.encode(**{channel: getattr(alt, channel.upper())("at:Q")})
 
 
 def layered(*layers: Chart, height: Any = HEIGHT) -> Chart:

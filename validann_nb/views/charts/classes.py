@@ -15,6 +15,7 @@ from .base import (
     Draw,
     alt,
     colour_by,
+    dash_by,
     guide,
     layered,
     legend_of,
@@ -65,8 +66,10 @@ def confusion(pairs: Predictions, draw: Draw) -> Chart:
     heat = cells.mark_rect(stroke="#c9d6e2", strokeWidth=0.5).encode(
         color=alt.Color("share:Q", scale=scale, legend=legend)
     )
-    ink = {"condition": {"test": "datum.share > 0.55", "value": "white"}, "value": "#1b1f24"}
-    text = cells.mark_text(fontSize=12 if len(counts) <= 12 else 9).encode(text="rows:N", color=ink)
+    ink = alt.ColorValue("#1b1f24", condition={"test": "datum.share > 0.55", "value": "white"})
+    text = cells.mark_text(fontSize=12 if len(counts) <= 12 else 9).encode(
+        text=alt.Text("rows:N"), color=ink
+    )
     height = max(200, rows_height(table["predicted"].unique()))
     return layered(heat, *[text] * (len(counts) <= 30), height=height)
 
@@ -89,9 +92,10 @@ def _curves(draw: Draw, lines: dict[str, tuple[Array, Array]], x: str, y: str) -
         .encode(
             x=x_of("x", x, **_UNIT),
             y=y_of("y", y, **_UNIT),
-            order="step:Q",
+            order=alt.Order("step:Q"),
             tooltip=tips(curve="Class", x=f"{x}#", y=f"{y}#"),
-            **colour_by("curve", list(lines)),
+            color=colour_by("curve", list(lines)),
+            strokeDash=dash_by("curve", list(lines)),
         )
     )
 
@@ -125,7 +129,7 @@ def _marked_thresholds(draw: Draw, counted: Cuts, thresholds: dict[str, float]) 
     shape = alt.Shape("threshold:N", legend=legend_of("Threshold", stacked=True))
     marks = draw(table).mark_point(color=RED, size=110, strokeWidth=2, opacity=1)
     tooltip = tips(threshold="Threshold", x="False positive rate#", y="True positive rate#")
-    return marks.encode(x="x:Q", y="y:Q", shape=shape, tooltip=tooltip)
+    return marks.encode(x=alt.X("x:Q"), y=alt.Y("y:Q"), shape=shape, tooltip=tooltip)
 
 
 def precision_recall(pairs: Predictions, draw: Draw) -> Chart:
@@ -153,5 +157,5 @@ def calibration_chart(pairs: Predictions, draw: Draw) -> Chart:
         size=alt.Size("rows:Q", legend=None, scale={"range": [25, 400]}),
         tooltip=tips(said="Stated#", happened="Observed#", rows="Rows#"),
     )
-    whiskers = bins.mark_rule(color=BLUE).encode(y="low:Q", y2="high")
+    whiskers = bins.mark_rule(color=BLUE).encode(y=alt.Y("low:Q"), y2=alt.Y2("high"))
     return layered(points, whiskers, guide(draw, [0, 1], [0, 1]))

@@ -34,5 +34,5 @@ def differences(table: pd.DataFrame, error: str, draw: Draw) -> Chart:
     points = rows.mark_circle(size=90, opacity=1).encode(
         x=x_of("difference", f"Held-out {error} minus the best model's", padding=12)
     )
-    whiskers = rows.mark_rule(strokeWidth=2).encode(x="lower:Q", x2="upper")
+    whiskers = rows.mark_rule(strokeWidth=2).encode(x=alt.X("lower:Q"), x2=alt.X2("upper"))
     return layered(points, whiskers, levels(draw, "x", [0]), height=rows_height(names, 32))

@@ -66,12 +66,12 @@ class ErrorCharts:
         # A page sets `picked` to carry one chart's selection over to the others.
         picked = alt.param(name="picked", value=False)
 
-        def marked(yes: Any, no: Any) -> dict[str, Any]:
+        def if_marked(value: Any) -> list[dict[str, Any]]:
             tests: list[dict[str, Any]] = [
                 {"param": "brush", "empty": False},
                 {"test": "picked && picked[datum.point]"},
             ]
-            return {"condition": [test | {"value": yes} for test in tests], "value": no}
+            return [test | {"value": value} for test in tests]
 
         crowded = len(self._points) > 300
         return (
@@ -80,8 +80,8 @@ class ErrorCharts:
             .encode(
                 x=x,
                 y=y,
-                color=marked(RED, BLUE),
-                opacity=marked(1, 0.45 if crowded else 0.75),
+                color=alt.ColorValue(BLUE, condition=if_marked(RED)),
+                opacity=alt.OpacityValue(0.45 if crowded else 0.75, condition=if_marked(1)),
                 tooltip=tips(
                     row="Row", observed="Observed#", predicted="Predicted#", residual="Residual#"
                 ),
@@ -148,7 +148,7 @@ class ErrorCharts:
             marks.encode(
                 x=self._when(),
                 y=y_of("value", self.pairs.response.name),
-                color=colour_by("key", ["observed", "predicted"])["color"],
+                color=colour_by("key", ["observed", "predicted"]),
                 tooltip=tips(row="Row", observed="Observed#", predicted="Predicted#"),
             ),
             height=220,
@@ -183,9 +183,9 @@ class ErrorCharts:
         layers = [
             bars.mark_rect(color=BLUE, opacity=0.8).encode(
                 x=x_of("start", "Residual (observed − predicted)", nice=False),
-                x2="end",
+                x2=alt.X2("end"),
                 y=y_of("rows", "Rows", zero=True),
-                y2=alt.datum(0),
+                y2=alt.Y2Datum(0),
                 tooltip=tips(start="From#", end="To#", rows="Rows#"),
             )
         ]
@@ -193,7 +193,9 @@ class ErrorCharts:
             along = np.linspace(edges[0], edges[-1], 150)
             density = np.exp(-0.5 * ((along - errors.mean()) / spread) ** 2) / np.sqrt(2 * np.pi)
             curve = pd.DataFrame({"x": along, "y": density / spread * width * len(errors)})
-            layers.append(draw(curve).mark_line(color=ORANGE).encode(x="x:Q", y="y:Q"))
+            layers.append(
+                draw(curve).mark_line(color=ORANGE).encode(x=alt.X("x:Q"), y=alt.Y("y:Q"))
+            )
         return layered(*layers)
 
     @cached_property

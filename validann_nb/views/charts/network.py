@@ -70,15 +70,15 @@ def diagram(structure: Structure, draw: Draw) -> Chart:
     )
     x = alt.X("x:Q", axis=None, scale={"domain": [0, 2]})
     y = alt.Y("y:Q", axis=None, scale={"domain": [1, 0]})
-    colour = colour_by("sign", ["positive", "negative"])["color"]
+    colour = colour_by("sign", ["positive", "negative"])
     rules = (
         draw(edges)
         .mark_rule(opacity=0.7)
         .encode(
             x=x,
             y=y,
-            x2="x2",
-            y2="y2",
+            x2=alt.X2("x2"),
+            y2=alt.Y2("y2"),
             color=colour,
             strokeWidth=alt.StrokeWidth("size:Q", scale={"range": [0.2, 6]}, legend=None),
             tooltip=tips(name="From", to="To", weight="Weight#"),
@@ -89,7 +89,7 @@ def diagram(structure: Structure, draw: Draw) -> Chart:
     labels = [
         nodes.transform_filter(f"datum.x === {at}")
         .mark_text(lineBreak="\n", baseline="middle", dy=centring("datum.name"), **style)
-        .encode(text="name:N")
+        .encode(text=alt.Text("name:N"))
         for at, style in enumerate(
             [
                 {"align": "right", "dx": -15},
@@ -134,7 +134,7 @@ def fitted_curve(structure: Structure, margin: float | None, with_rows: bool, dr
     layers = []
     if margin is not None:
         band = draw(table.assign(z=table["z"] - margin, top=table["z"] + margin))
-        layers.append(band.mark_area(color=ORANGE, opacity=0.18).encode(x=x, y=y, y2="top"))
+        layers.append(band.mark_area(color=ORANGE, opacity=0.18).encode(x=x, y=y, y2=alt.Y2("top")))
     if with_rows:
         rows = _observations(structure)
         rows["z"] = (rows["z"] == response.positive) * 1.0 if response.is_classes else rows["z"]
@@ -171,7 +171,8 @@ def surface(structure: Structure, with_rows: bool, draw: Draw) -> Chart:
         names = dict(enumerate(map(str, response.levels)))
         cells["sure"] = chances.max(axis=0)
         cells["z"], rows["z"] = cells["z"].map(names), rows["z"].map(names)
-        fill = colour_by("z", list(names.values()))["color"]
+        colour = colour_by("z", list(names.values()))
+        fill = alt.Fill("z:N", scale=colour["scale"], legend=colour["legend"])
         opacity = {"domain": [1 / len(names), 1], "range": [0.08, 0.5]}
         shading, suffix = {"fillOpacity": alt.FillOpacity("sure:Q", scale=opacity, legend=None)}, ""
     x = x_of("x", model.predictors[0], domain=spans[0], nice=False).axis(grid=False)
@@ -180,7 +181,13 @@ def surface(structure: Structure, with_rows: bool, draw: Draw) -> Chart:
         draw(cells)
         .mark_rect()
         .encode(
-            x=x, x2="x2", y=y, y2="y2", fill=fill, tooltip=tips(z=f"Predicted{suffix}"), **shading
+            x=x,
+            x2=alt.X2("x2"),
+            y=y,
+            y2=alt.Y2("y2"),
+            fill=fill,
+            tooltip=tips(z=f"Predicted{suffix}"),
+            **shading,
         )
     )
     points = draw(rows).mark_point(size=38, stroke="white", strokeWidth=0.8, opacity=1, clip=True)
@@ -196,16 +203,17 @@ def run_errors(members: pd.DataFrame, error: str, title: str, draw: Draw) -> Cha
     )
     table = table.dropna()
     table = table.iloc[thinned([table["error"].to_numpy()])]
-    shared = {"field": "status", "type": "nominal", "legend": legend_of()}
-    statuses = ["kept", "excluded"]
+    scale, legend = {"domain": ["kept", "excluded"]}, legend_of()
     return layered(
         draw(table)
         .mark_point(size=45, filled=True, opacity=0.9)
         .encode(
             x=x_of("run", "Bootstrap run", nice=False, padding=8),
             y=y_of("error", title, zero=True),
-            color=shared | {"scale": {"domain": statuses, "range": [BLUE, RED]}},
-            shape=shared | {"scale": {"domain": statuses, "range": ["circle", "cross"]}},
+            color=alt.Color("status:N", scale=scale | {"range": [BLUE, RED]}, legend=legend),
+            shape=alt.Shape(
+                "status:N", scale=scale | {"range": ["circle", "cross"]}, legend=legend
+            ),
             tooltip=tips(run="Run#", error="Error#", status="Status"),
         )
     )

@@ -48,7 +48,9 @@ def suitability_map(
     scale = {"scheme": "viridis", "domain": [0, 1]}
     colour = alt.Color("suitability:Q", scale=scale, legend=legend_of("Suitability"))
     if len(suitability) > MOST_SITES:
-        marks = draw(_binned(places, suitability)).mark_rect().encode(x2="x2", y2="y2")
+        marks = (
+            draw(_binned(places, suitability)).mark_rect().encode(x2=alt.X2("x2"), y2=alt.Y2("y2"))
+        )
         tooltip = tips(suitability="Mean suitability#", highest="Highest#")
     else:
         sites = pd.DataFrame({"x": places[0], "y": places[1], "suitability": suitability})

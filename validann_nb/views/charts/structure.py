@@ -18,6 +18,7 @@ from .base import (
     Draw,
     alt,
     colour_by,
+    dash_by,
     layered,
     legend_of,
     names_on,
@@ -50,7 +51,9 @@ def importance(structure: Structure, most: int, strongest_100: bool, draw: Draw)
     bars = rows.mark_bar(color=BLUE, height={"band": 0.75}).encode(
         x=x_of("share", f"{method} importance, {unit}", zero=True)
     )
-    whiskers = rows.mark_rule(color=ORANGE, strokeWidth=2.5).encode(x="low:Q", x2="high")
+    whiskers = rows.mark_rule(color=ORANGE, strokeWidth=2.5).encode(
+        x=alt.X("low:Q"), x2=alt.X2("high")
+    )
     return layered(bars, *[whiskers] * spread, height=max(60, rows_height(table["predictor"])))
 
 
@@ -60,16 +63,15 @@ def importance_methods(structure: Structure, most: int, draw: Draw) -> Chart:
         ranked.assign(method=method, share=structure.ri.loc[method].to_numpy()[ranked.index])
         for method in methods
     )
-    colour = colour_by("method", methods)["color"]
-    colour["legend"] = legend_of() | {"columns": 3}
+    legend = legend_of() | {"columns": 3}
     points = (
         draw(table)
         .mark_point(size=60, strokeWidth=1.8, opacity=1)
         .encode(
             x=x_of("share", "Importance, % of total", zero=True, padding=8),
             y=names_on("Y", "predictor", grid=True),
-            color=colour,
-            shape=colour | {"scale": {"domain": methods}},
+            color=alt.Color("method:N", scale={"domain": methods, "range": PALETTE}, legend=legend),
+            shape=alt.Shape("method:N", scale={"domain": methods}, legend=legend),
             tooltip=tips(predictor="Predictor", method="Method", share="Importance#"),
         )
     )
@@ -88,8 +90,9 @@ def _output_scale(structure: Structure) -> dict[str, Any]:
 def _colours(structure: Structure) -> dict[str, Any]:
     response = structure.model.response
     if response.outputs == 1:
-        return {"color": alt.value(BLUE)}
-    return colour_by("output", [str(level) for level in response.levels])
+        return {"color": alt.ColorValue(BLUE)}
+    names = [str(level) for level in response.levels]
+    return {"color": colour_by("output", names), "strokeDash": dash_by("output", names)}
 
 
 def _main_curves(structure: Structure, profiles: Sequence[Profile]) -> pd.DataFrame:
@@ -118,7 +121,9 @@ def profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> Char
         tooltip=tips(panel="Predictor", value="Value#", output="Output", prediction="Prediction#"),
         **colours,
     )
-    band = curves.mark_area(opacity=0.18).encode(y="low:Q", y2="high", color=colours["color"])
+    band = curves.mark_area(opacity=0.18).encode(
+        y=alt.Y("low:Q"), y2=alt.Y2("high"), color=colours["color"]
+    )
     return small_multiples(line, band)
 
 
@@ -135,7 +140,7 @@ def all_profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> 
     table["held"] = table["held"].map({f"c{n}": name for n, name in enumerate(names)})
     shades = ["#9ecae9", "#56b4e9", GREY, ORANGE, "#d55e00", PALETTE[2]]
     legend = legend_of("Other predictors held at") | {"columns": 3}
-    bold = {"condition": {"test": f"datum.held === '{names[-1]}'", "value": 3}, "value": 1.2}
+    bold = {"test": f"datum.held === '{names[-1]}'", "value": 3}
     return small_multiples(
         draw(table)
         .mark_line()
@@ -143,7 +148,7 @@ def all_profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> 
             x=x_of("value", None, nice=False),
             y=y_of("prediction", _output_title(structure)),
             color=alt.Color("held:N", scale={"domain": names, "range": shades}, legend=legend),
-            strokeWidth=bold,
+            strokeWidth=alt.StrokeWidthValue(1.2, condition=bold),
             tooltip=tips(
                 panel="Predictor", value="Value#", held="Others at", prediction="Prediction#"
             ),
@@ -163,7 +168,9 @@ def category_profile(structure: Structure, one: Profile, draw: Draw) -> Chart:
     points = rows.mark_circle(size=90, opacity=1).encode(
         x=x_of("prediction", _output_title(structure), padding=10, **_output_scale(structure))
     )
-    whiskers = rows.mark_rule(strokeWidth=2, opacity=0.5).encode(x="low:Q", x2="high")
+    whiskers = rows.mark_rule(strokeWidth=2, opacity=0.5).encode(
+        x=alt.X("low:Q"), x2=alt.X2("high")
+    )
     return layered(
         points, whiskers, height=rows_height(table["value"].iloc[: len(one.grid)].tolist(), 26)
     )
@@ -197,5 +204,5 @@ def sensitivity(structure: Structure, positions: Sequence[int], draw: Draw) -> C
         y=y_of("sensitivity", "Relative sensitivity", **scale),
         tooltip=tips(panel="Predictor", predicted="Predicted#", sensitivity="Sensitivity#"),
     )
-    whiskers = dots.mark_rule(color=BLUE, opacity=0.15).encode(y="low:Q", y2="high")
+    whiskers = dots.mark_rule(color=BLUE, opacity=0.15).encode(y=alt.Y("low:Q"), y2=alt.Y2("high"))
     return small_multiples(points, whiskers, names_at="top")
