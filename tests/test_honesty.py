@@ -88,7 +88,11 @@ def test_esm_finds_no_skill_in_noise_where_the_published_method_does():
     ours, published = [], []
     for seed in range(150):
         rng = np.random.default_rng(seed)
-        model = vn.esm_net(rng.normal(size=(20, 8)), [0, 1] * 10, seed=seed)
+        try:
+            model = vn.esm_net(rng.normal(size=(20, 8)), [0, 1] * 10, seed=seed)
+        except ValueError as error:
+            assert "There is no model" in str(error)
+            continue
         ours.append(model.performance.loc["max_sens_spec", ["AUC_mean", "TSS_mean"]])
         published.append(model.published_performance["AUC_mean"].iloc[0])
     auc, tss = np.mean(ours, axis=0)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .validation.validann import Validation, validann
     from .views.report import report
     from .widget.lab import Lab
+    from .widget.viewer import show
 
 # Each name is imported on first use, so a script pays for Altair or widgets only if it needs them.
 _HOMES = {
@@ -43,6 +44,7 @@ _HOMES = {
     "validation.validann": ["Validation", "validann"],
     "views.report": ["report"],
     "widget.lab": ["Lab"],
+    "widget.viewer": ["show"],
 }
 __all__ = [
     "Assessment",
@@ -64,6 +66,7 @@ __all__ = [
     "read_table",
     "report",
     "sdm_eval",
+    "show",
     "svem",
     "sweep",
     "validann",

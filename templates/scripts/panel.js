@@ -21,13 +21,13 @@ function render({ model, el }) {
   el.classList.add("vn-panel", "tex2jax_ignore", "mathjax_ignore");
   el.append(hideStandIn, losses, stale, body);
   let unmount = () => {};
-  let tab = "verdict";
+  let tab = null;
   let lossView = null;
   let drawing = Promise.resolve();
 
   function openTab(name) {
     const tabs = [...body.querySelectorAll("[role=tab]")];
-    tab = tabs.some((button) => button.dataset.tab === name) ? name : "verdict";
+    tab = tabs.some((button) => button.dataset.tab === name) ? name : tabs[0].dataset.tab;
     for (const button of tabs) {
       button.setAttribute("aria-selected", button.dataset.tab === tab);
       button.tabIndex = button.dataset.tab === tab ? 0 : -1;

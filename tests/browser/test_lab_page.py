@@ -160,7 +160,7 @@ def test_run_all_two_labs_and_the_notebook_without_a_kernel(page, jupyter):
     expect(second.locator(".vn-stale")).to_be_visible()
     expect(first.locator(".vn-stale")).to_be_hidden()
     assert "vn-residual_qq" in wait_for_charts(second)
-    assert wait_for_charts(first) == ["vn-first-20confusion", "vn-first-20importance"]
+    assert wait_for_charts(first) == ["vn-first_confusion", "vn-first_importance"]
     expect(page.locator(".vn-summary:visible")).to_have_count(0)
 
     with page.expect_response(
@@ -176,6 +176,15 @@ def test_run_all_two_labs_and_the_notebook_without_a_kernel(page, jupyter):
     convert = [sys.executable, "-m", "nbconvert", "--to", "html", "--stdout", path]
     converted = subprocess.run(convert, capture_output=True, check=True).stdout.decode()
     assert converted.count("Predictive validity") == 2
+
+
+def test_any_result_can_be_shown_whole_or_by_chart(page, jupyter):
+    result = "vn.validann(obs=[1, 2, 4, 3], sim=[1, 3, 3, 3])"
+    jupyter.run_all(page, IMPORT + f"vn.show({result})", f"vn.show({result}, 'acf', 'qq')")
+    whole, some = page.locator(".vn-lab").nth(0), page.locator(".vn-lab").nth(1)
+    expect(heading(some)).to_be_visible()
+    expect(whole.get_by_role("tab")).to_have_count(4)
+    assert wait_for_charts(some) == ["vn-acf", "vn-qq"]
 
 
 def test_it_follows_a_dark_theme(page, tmp_path):

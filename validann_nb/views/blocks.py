@@ -1,7 +1,8 @@
 """The parts that every view is made of. The report, the Lab and plain text only lay them out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ class Table(Block):
     folded: bool = False
     mixed_units: bool = False  # whether a column's numbers have nothing to do with each other
     decimals: int | None = None
+    rounded_like: dict[str, str] = field(default_factory=dict)  # columns that follow another's
     wide: bool = True
 
     @property
@@ -53,7 +55,8 @@ class Table(Block):
     def _cells(self, column: pd.Series) -> list[str]:
         values, decimals = column.tolist(), self.decimals
         if decimals is None and column.dtype.kind == "f" and not self.mixed_units:
-            decimals = _shared_decimals(values)
+            like = self.frame[self.rounded_like.get(str(column.name), column.name)]
+            decimals = _shared_decimals(like.tolist())
         return [_cell(value, decimals) for value in values]
 
 
@@ -128,8 +131,15 @@ class Page:
     def of(cls, title: str, subtitle: str, *blocks: Block) -> "Page":
         return cls(title, subtitle, [Section("summary", "", "", list(blocks))])
 
+    @cached_property
+    def blocks(self) -> dict[str, Block]:
+        return {s.scope + block.name: block for s in self.sections for block in s.blocks}
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return {name: block for name, block in self.blocks.items() if isinstance(block, Figure)}
+
     def only(self, *names: str) -> "Page":
         """The blocks of these names, in this order."""
-        blocks = {block.name: block for section in self.sections for block in section.blocks}
-        chosen = [blocks[name] for name in names if name in blocks]
+        chosen = [replace(self.blocks[name], name=name) for name in names if name in self.blocks]
         return Page.of(self.title, self.subtitle, *chosen)

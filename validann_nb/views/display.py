@@ -46,6 +46,4 @@ class Charts(Mapping[str, Chart]):
 
 
 def charts_of(subject: Any) -> Charts:
-    sections = full_page(subject).sections
-    blocks = {s.scope + block.name: block for s in sections for block in s.blocks}
-    return Charts({name: block for name, block in blocks.items() if isinstance(block, Figure)})
+    return Charts(full_page(subject).figures)

@@ -36,6 +36,14 @@ _OF_THE_BEST = (
 _MOST_IN_DETAIL = 6
 
 
+def check_subject(subject: Any) -> None:
+    if not isinstance(subject, Model | Result | Comparison):
+        raise ValueError(
+            "Expected a model, a result of validann or assess, or a comparison, "
+            f"not a {type(subject).__name__}."
+        )
+
+
 def _evaluation_of(subject: Model | Result) -> Evaluation:
     return evaluate(subject) if isinstance(subject, Model) else subject.evaluation
 

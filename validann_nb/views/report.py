@@ -16,7 +16,7 @@ from ..validation.result import Result
 from ..validation.validann import validann
 from .blocks import Page
 from .html import Scene, asset, render, script
-from .pages import full_page
+from .pages import check_subject, full_page
 
 
 def report_html(page: Page) -> str:
@@ -43,11 +43,7 @@ def report(
         they are also mapped, and need no response.
     include_rows: False leaves out every row's values and name, for sharing.
     """
-    if not isinstance(subject, Model | Result | Comparison):
-        raise ValueError(
-            "report takes a model, a result of validann or assess, or a comparison, "
-            f"not a {type(subject).__name__}."
-        )
+    check_subject(subject)
     sites = None
     if newdata is not None:
         if not isinstance(subject, Model):

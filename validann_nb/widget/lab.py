@@ -2,28 +2,26 @@
 
 import asyncio
 import re
-import secrets
 from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import HTML, DisplayHandle, display
 
 from ..checks import check_keywords
 from ..data.table import column_of
 from ..models.comparison import Comparison
 from ..models.job import Job
 from ..models.model import Model
-from ..views.display import as_html, as_text
+from ..views.display import as_text
 from ..views.pages import full_page
 from ..views.report import report_html
 from .archive import HistoryArea, StoreArea
 from .controller import Controller, Source
 from .controls import Controls
 from .data_area import DataArea
-from .panel import Panel
-from .parts import Messages, box, folded
+from .parts import Messages, box, folded, framed
+from .viewer import Viewer
 
 # Updates any faster than this make the notebook server drop them.
 _SECONDS_BETWEEN_UPDATES = 0.1
@@ -42,14 +40,14 @@ class Lab:
             raise ValueError("response names a column of data, which was not given.")
         self._controller = Controller()
         self._task: asyncio.Task[None] | None = None
-        self._stand_ins: list[DisplayHandle] = []
-        self.panel = Panel(stand_in=f"vn-stand-in-{secrets.token_hex(4)}")
+        self._viewer = Viewer("Run this cell to open the Lab.")
+        self.panel = self._viewer.panel
         self.controls = Controls(self._mark_if_stale)
         self.data_area = DataArea(self._use)
         self.history_area = HistoryArea(self._controller, self._return_to_run)
         self.store_area = StoreArea(self._controller, self._show_run)
         kept = {"History of runs": self.history_area.widget, "Stored fits": self.store_area.widget}
-        self.widget = widgets.VBox(
+        self.widget = framed(
             [
                 self.data_area.widget,
                 self.controls.basic,
@@ -59,7 +57,6 @@ class Lab:
                 folded(**kept),
             ]
         )
-        self.widget.add_class("vn").add_class("vn-lab")
         self._show_state()
         if data is not None:
             source = Source.given(data)
@@ -96,19 +93,12 @@ class Lab:
         return [run.result for run in self._controller.runs]
 
     def _ipython_display_(self) -> None:
-        display(self.widget)
-        self._stand_ins.append(display(self._stand_in(), display_id=True))
+        self._viewer.display_in(self.widget)
         import altair  # noqa: F401  (now, while the user reads the controls, and not during Fit)
 
     def __repr__(self) -> str:
         run = self._controller.run
         return "<Lab: show it in a notebook>" if run is None else as_text(run.result)
-
-    def _stand_in(self) -> HTML:
-        """An ordinary output, which stays readable when the widget has no kernel."""
-        run = self._controller.run
-        body = "<p>Run this cell to open the Lab.</p>" if run is None else as_html(run.result)
-        return HTML(f'<div class="{self.panel.stand_in}">{body}</div>')
 
     def _use(self, source: Source) -> None:
         self.controls.use(source)
@@ -193,13 +183,11 @@ class Lab:
 
     def _show_run(self) -> None:
         run = self._controller.shown()
-        self.panel.show(full_page(run.result))
+        self._viewer.show(run.result)
         self._mark_if_stale()
         self.download_button.disabled = self.code_button.disabled = False
         self.messages.say("Stopped early. This is what had finished." if run.stopped else "")
         self.history_area.refresh()
-        for stand_in in filter(None, self._stand_ins):
-            stand_in.update(self._stand_in())
 
     def _return_to_run(self) -> None:
         choices = self._controller.shown().choices

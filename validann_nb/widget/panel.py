@@ -27,12 +27,10 @@ class Panel(anywidget.AnyWidget):
 
     def show(self, page: Page) -> None:
         first, *others = page.sections
-        if not any(section.scope for section in others):
-            glance = [
-                b for b in page.only(*_AT_A_GLANCE).sections[0].blocks if isinstance(b, Figure)
-            ]
-            blocks = [*first.blocks, *(replace(b, name=f"first {b.name}") for b in glance)]
-            page = replace(page, sections=[replace(first, blocks=blocks), *others])
+        if others:
+            figures = page.only(*_AT_A_GLANCE).figures
+            glance = [replace(figure, name=f"first_{name}") for name, figure in figures.items()]
+            page = replace(page, sections=[replace(first, blocks=first.blocks + glance), *others])
         self.page = {"html": render("panel.html.jinja", page), "scene": Scene.of(page).as_json()}
 
     def show_losses(self, losses: Sequence[tuple[int, float]]) -> None:

@@ -15,6 +15,11 @@ def box(*children: widgets.Widget, style: str) -> widgets.Box:
     return container
 
 
+def framed(children: list[widgets.Widget]) -> widgets.VBox:
+    """The outermost box, which the style sheets look for."""
+    return widgets.VBox(children).add_class("vn").add_class("vn-lab")
+
+
 def folded(**panes: widgets.Widget) -> widgets.Accordion:
     return widgets.Accordion(list(panes.values()), titles=list(panes))
 

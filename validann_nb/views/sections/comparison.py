@@ -11,7 +11,7 @@ from ...validation.findings import verdicts
 from ...words import count, listed
 from ..blocks import Block, Figure, Section, Table
 from ..charts.comparison import differences
-from .verdict import score_terms
+from .verdict import IN_THE_SAME_UNITS, score_terms
 
 
 def _names(lines: pd.DataFrame, verdict: str, response: str) -> list[str]:
@@ -67,6 +67,7 @@ def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
         f"All on the same folds. {score_terms(best.response.is_classes)}",
         pd.concat([table, baselines]).rename_axis("Model"),
         lead=lines.index[lines["verdict"] == BEST][0],
+        rounded_like=IN_THE_SAME_UNITS,
     )
     chart = Figure(
         "differences",

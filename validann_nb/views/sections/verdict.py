@@ -24,6 +24,9 @@ _CLASS_TERMS = (
 )
 
 
+IN_THE_SAME_UNITS = {"MAE": "RMSE", "ME": "RMSE"}
+
+
 def score_terms(classes: bool) -> str:
     return _CLASS_TERMS if classes else _ERROR_TERMS
 
@@ -44,12 +47,9 @@ def _scores(evaluation: Evaluation) -> Table:
     parts, sentences = [], []
     if given is not None:
         parts.append(score_table({f"{pairs.source.capitalize()} rows": pairs}))
-        sentences.append(
-            f"The first line is measured on the {count(len(pairs), 'row')} given."
-            if model and model.rows
-            else ""
-        )
     if model is not None and model.rows is not None:
+        if given is not None:
+            sentences.append(f"The first line is measured on the {count(len(pairs), 'row')} given.")
         kind = "Logistic" if pairs.response.is_classes else "Linear"
         names = {
             "held_out": "Held-out rows",
@@ -68,10 +68,10 @@ def _scores(evaluation: Evaluation) -> Table:
         sentences.append(f"The positive class is {pairs.response.levels[pairs.response.positive]}.")
     elif given is not None and not pairs.response.is_classes:
         sentences.append(bias_in_words(pairs))
-    table = (
-        pd.concat(parts).dropna(axis=1, how="all")
-        if pairs.prob is None and evaluation.is_classes
-        else pd.concat(parts)
+    table = pd.concat(parts)
+    if evaluation.is_classes and pairs.prob is None:
+        table = table.drop(columns=["AUC", "LogLoss"])
+    explanation = " ".join([*sentences, score_terms(pairs.response.is_classes)])
+    return Table(
+        "scores", "Scores", explanation, table, lead=table.index[0], rounded_like=IN_THE_SAME_UNITS
     )
-    explanation = " ".join(filter(None, [*sentences, score_terms(pairs.response.is_classes)]))
-    return Table("scores", "Scores", explanation, table, lead=table.index[0])
