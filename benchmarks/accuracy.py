@@ -12,6 +12,7 @@ import validann_nb as vn
 
 def from_r(package, name, response, drop=()):
     table = pd.DataFrame(run_r("public_table.R", package=package, name=name))
+    table = table.sample(min(len(table), 1500), random_state=0).sort_index()
     return table.drop(columns=list(drop)), response
 
 
@@ -31,8 +32,6 @@ TUNED_ON = {
     "Glass": lambda: from_r("mlbench", "Glass", "Type"),
     "Vehicle": lambda: from_r("mlbench", "Vehicle", "Class"),
     "Sonar": lambda: from_r("mlbench", "Sonar", "Class"),
-}
-UNSEEN = {
     "airquality": lambda: from_r("datasets", "airquality", "Ozone"),
     "quakes": lambda: from_r("datasets", "quakes", "mag"),
     "biomass": lambda: from_r("modeldata", "biomass", "HHV", ["sample", "dataset"]),
@@ -40,13 +39,21 @@ UNSEEN = {
     "Vowel": lambda: from_r("mlbench", "Vowel", "Class", ["V1"]),
     "two_class_dat": lambda: from_r("modeldata", "two_class_dat", "Class"),
 }
+UNSEEN = {
+    "Ozone": lambda: from_r("mlbench", "Ozone", "V4", ["V1", "V2", "V3", "V9"]),
+    "Sacramento": lambda: from_r("modeldata", "Sacramento", "price", ["city", "zip"]),
+    "swiss": lambda: from_r("datasets", "swiss", "Fertility"),
+    "HouseVotes84": lambda: from_r("mlbench", "HouseVotes84", "Class"),
+    "parabolic": lambda: from_r("modeldata", "parabolic", "class"),
+    "hpc_data": lambda: from_r("modeldata", "hpc_data", "class"),
+}
 
 
 def prepared(load):
     table, response = load()
     table = table.dropna().reset_index(drop=True).rename(columns={response: "y"})
     for name in table.select_dtypes(exclude="number"):
-        table[name] = "is_" + table[name].astype(str)  # so that R reads labels, not numbers
+        table[name] = "level_" + table[name].astype("category").cat.codes.astype(str)
     return vn.part_random(table, "y", "rep_kfold", folds=5, replicates=3, seed=1)
 
 

@@ -61,7 +61,8 @@ def check_spelling(levels: Sequence[Label], name: str) -> None:
         if len(alike) > 1:
             raise ValueError(
                 f"'{name}' has labels that differ only in case or spaces: {quoted(alike)}. "
-                "Spell them alike or, if they really differ, name the column in categorical=."
+                "Spell them alike. If they really differ, rename one or, when fitting, name the "
+                "column in categorical=."
             )
 
 

@@ -9,9 +9,9 @@ from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked, whole_number, within_limit
 from ..words import count
 from .folds import deal
-from .response import describe_response
+from .labels import holds_measurements
 from .roles import PARTITION_NAME
-from .table import as_table, column_or_values
+from .table import as_numbers, as_table, column_or_values
 
 METHODS = ("kfold", "rep_kfold", "loocv", "boot")
 
@@ -42,10 +42,16 @@ def part_random(
     target = column_or_values(table, response, "response", isinstance(data, pd.DataFrame))
     if len(table) < 2:
         raise ValueError(f"A partition needs at least 2 rows, but the data has {len(table)}.")
-    if describe_response(target, str(target.name)).is_classes:
+    if not holds_measurements(target, str(target.name)) or target.nunique() <= 2:
         strata = pd.factorize(target, use_na_sentinel=False)[0]
     else:
-        strata = (target.rank(method="first", pct=True).fillna(0).to_numpy() * 3.999).astype(int)
+        strata = (
+            pd.Series(as_numbers(target, str(target.name)))
+            .rank(method="first", pct=True)
+            .fillna(0)
+            .to_numpy()
+            * 3.999
+        ).astype(int)
 
     rows = np.arange(len(table))
     if method == "loocv":

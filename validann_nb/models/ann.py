@@ -99,8 +99,8 @@ def ann(
 
 def _usual_size(study: Study, rows: int) -> int:
     """Decay holds back spare units, so a size errs on the generous side."""
-    size = 3 if rows < 50 else 5 if rows < 500 else 8 if rows < 3000 else 10
-    return max(size, min(study.data.response.outputs, 20))
+    size = 3 if rows < 50 else 5 if rows < 150 else 8 if rows < 500 else 10
+    return max(size, min(3 * study.data.response.outputs // 2, 20))
 
 
 def _output_activation(study: Study, act_out: str | None) -> str:

@@ -35,7 +35,7 @@ def network_section(structure: Structure) -> Section:
         explanation = (
             "These lines give the model's predictions from the predictors in their own units."
         )
-        long = arch.n_weights > 100
+        long = arch.n_weights > 120
         blocks.append(Code("equations", "Equations", explanation, model.equations(), folded=long))
         blocks += _weights(model)
     if model.method == "ann":
