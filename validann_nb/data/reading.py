@@ -6,7 +6,6 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
@@ -14,9 +13,11 @@ from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
+from bs4 import UnicodeDammit
 
-from validann_nb.data.cells import describe_stray_words
-from validann_nb.data.spellings import GAPS, Conventions, convert, evident_decimal, readings, tidy
+from ..checks import spell_checked
+from .cells import describe_stray_words
+from .spellings import GAPS, Conventions, convert, evident_decimal, readings, tidy
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEAD_ROWS = 2_000
@@ -26,6 +27,7 @@ _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
 _EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
 
+@spell_checked
 def read_table(
     source: str | PathLike[str] | IO[bytes],
     *,
@@ -63,76 +65,57 @@ def read_table(
         frame = _read(text, sep, header, decimal, dayfirst, gaps)
     except OSError as error:
         raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
-    except UnicodeError as error:
+    except (UnicodeError, LookupError) as error:
         raise ValueError(f"Cannot decode the file ({error}). Pass its encoding=.") from None
     except (csv.Error, pd.errors.ParserError) as error:
         raise ValueError(f"Cannot split the file; is a quote left open? ({error})") from None
     for name, column in frame.items():
         if message := describe_stray_words(name, column):
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(message, stacklevel=3)
     return frame
 
 
 @dataclass(frozen=True)
 class _Text:
-    """Delimited text that can be read many times, so a large file is never held in memory."""
+    """Delimited text, as UTF-8."""
 
-    content: Path | bytes
-    encoding: str = "utf-8"
+    content: bytes
     is_workbook: bool = False
 
-    def binary(self) -> IO[bytes]:
-        content = self.content
-        return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
-
-    @contextmanager
-    def rows(self, sep: str) -> Iterator[Iterator[list[str]]]:
-        with io.TextIOWrapper(self.binary(), self.encoding) as file:
-            yield csv.reader(
-                (line.removeprefix("\ufeff") for line in file), delimiter=sep, skipinitialspace=True
-            )
+    def rows(self, sep: str) -> Iterator[list[str]]:
+        lines = io.TextIOWrapper(io.BytesIO(self.content), "utf-8-sig")
+        return csv.reader(lines, delimiter=sep, skipinitialspace=True)
 
     def head(self, sep: str, count: int) -> list[list[str]]:
-        with self.rows(sep) as rows:
-            return [[tidy(cell) for cell in row] for row in islice(rows, count)]
+        return [[tidy(cell) for cell in row] for row in islice(self.rows(sep), count)]
 
     def parse(self, **options: Any) -> pd.DataFrame:
         options |= {"header": None, "skipinitialspace": True, "keep_default_na": False}
-        with self.binary() as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-            return pd.read_csv(file, encoding=self.encoding, **options, **_EXACT_FLOATS)
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(io.BytesIO(self.content), **options, **_EXACT_FLOATS)
 
 
 def _open(
     source: str | PathLike[str] | IO[bytes], sheet: str | int | None, encoding: str | None
 ) -> _Text:
-    from charset_normalizer import from_bytes
-
     if isinstance(source, str | PathLike):
-        text = _Text(Path(source).expanduser())
+        content = Path(source).expanduser().read_bytes()
     else:
         if source.seekable():
             source.seek(0)
-        text = _Text(source.read())
-    with text.binary() as file:
-        is_workbook = file.read(4) in _WORKBOOK_SIGNATURES
-        file.seek(0)
-        if is_workbook:
-            return _Text(_sheet_as_csv(file, sheet), is_workbook=True)
-        # Blocks of pure ASCII say nothing about the encoding and would only take up memory.
-        sample = b"".join(b for b in iter(lambda: file.read(1 << 16), b"") if not b.isascii())
-    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    matches = from_bytes(sample, cp_isolation=candidates, threshold=10, preemptive_behaviour=False)
-    # Tables hold too little prose to rank by, and text that is valid Unicode is Unicode.
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if match is not None:
-        text = _Text(text.content, encoding or match.encoding)
-    if match is None or any("\0" in cell for row in text.head(",", _LAYOUT_ROWS) for cell in row):
+        content = source.read()
+    if content[:4] in _WORKBOOK_SIGNATURES:
+        return _Text(_sheet_as_csv(io.BytesIO(content), sheet), is_workbook=True)
+    if encoding:
+        text = content.decode(encoding)
+    else:
+        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text:
         raise ValueError(
-            f"The file is neither a workbook nor text in {' or '.join(candidates)}. "
-            "Save it as CSV, or pass its encoding=."
+            "The file is neither a workbook nor text. Save it as CSV, or pass its encoding=."
         )
-    return text
+    del content
+    return _Text(text.encode())
 
 
 def _sheet_as_csv(file: IO[bytes], sheet: str | int | None) -> bytes:
@@ -274,16 +257,15 @@ def _scan_rows(text: _Text, sep: str, start: int, names: list[str], width: int) 
     """Refuse rows of the wrong length, and return the positions of rows of bare separators."""
     least = max((j + 1 for j, name in enumerate(names) if name), default=0)
     empty_rows = []
-    with text.rows(sep) as rows:
-        for position, row in enumerate(islice(rows, start, None), start):
-            if not any(map(str.strip, row)):
-                empty_rows += [position] if row else []
-            elif not least <= len(row) <= width or any(map(str.strip, row[len(names) :])):
-                raise ValueError(
-                    f"Row {position + 1} of the file, starting {sep.join(row)[:40]!r}, has "
-                    f"{len(row)} field(s) where the header has {len(names)}. Correct the row, or "
-                    "pass sep= or header= if those were misread."
-                )
+    for position, row in enumerate(islice(text.rows(sep), start, None), start):
+        if not any(map(str.strip, row)):
+            empty_rows += [position] if row else []
+        elif not least <= len(row) <= width or any(map(str.strip, row[len(names) :])):
+            raise ValueError(
+                f"Row {position + 1} of the file, starting {sep.join(row)[:40]!r}, has "
+                f"{len(row)} field(s) where the header has {len(names)}. Correct the row, or "
+                "pass sep= or header= if those were misread."
+            )
     return empty_rows
 
 
@@ -292,7 +274,7 @@ def _finish(raw: pd.DataFrame, names: list[str], conventions: Conventions) -> pd
     label = next((cell for cell in raw.tail(1).to_numpy().flat if pd.notna(cell)), "")
     is_total = re.fullmatch(r"\s*((grand )?totals?|sum):?\s*", str(label), re.IGNORECASE)
     if is_total and raw.eq(label).sum().sum() == 1:
-        warnings.warn(f"The last row, {label!r}, was left out as a row of totals.", stacklevel=4)
+        warnings.warn(f"The last row, {label!r}, was left out as a row of totals.", stacklevel=5)
         raw = raw.iloc[:-1]
     gap_numbers = [value for gap in conventions.na_values for value in readings(gap).values()]
     columns: dict[str, pd.Series] = {}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from validann_nb.data.cells import stray_words
+from .cells import stray_words
 
 GAPS = ("", "NA", "N/A", "n/a", "#N/A", "#NV", "NaN", "nan", "<NA>", "NULL", "null", "\\N")
 # Among labels these may be real levels, so they are gaps only among other kinds of value.
@@ -98,7 +98,7 @@ def _warn_of_lookalikes(name: str, labels: pd.Series) -> None:
         # Short codes such as the genotypes Aa and AA differ in case on purpose.
         if len(key) > 2 and seen.setdefault(key, label) != label:
             message = f"Column {name!r} has both {seen[key]!r} and {label!r}, kept as two labels."
-            warnings.warn(message, stacklevel=6)
+            warnings.warn(message, stacklevel=7)
             return
 
 
@@ -163,5 +163,5 @@ def _dates(name: str, cells: pd.Series, dayfirst: bool | None) -> pd.Series | No
     bad = cells[dates.isna() | ~cells.isin([match[0] for match in matches])]
     if 0 < len(bad) < len(cells):
         message = f"Column {name!r} stays text because {bad.iloc[0]!r} is not a date."
-        warnings.warn(message, stacklevel=6)
+        warnings.warn(message, stacklevel=7)
     return None if len(bad) else dates.dt.tz_localize(None)

@@ -1,0 +1,65 @@
+"""The manual's examples run, and its lists match the code."""
+
+import re
+import shlex
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+import validann_nb as vn
+from validann_nb.checks import LIMITS
+from validann_nb.cli import main
+from validann_nb.models.methods import METHODS
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+NOTEBOOKS = {path.stem: path for path in sorted(ROOT.glob("example_notebooks/*.ipynb"))}
+
+
+def text(name):
+    return PAGES[name].read_text("utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text(name), re.S | re.M)
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "python")])
+def test_the_examples_run(name):
+    np.savetxt("weights.txt", np.linspace(-1, 1, 19))  # as the R example would leave it
+    vn.dataset("penguins").to_csv("penguins.csv", index=False)
+    exec("\n".join(blocks(name, "python")), names := {})
+    assert names["vn"] is vn
+    for line in "".join(blocks(name, "console")).splitlines():
+        assert main(shlex.split(line)[1:]) == 0
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_links_lead_somewhere(name):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(name)):
+        target = PAGES[name].parent / (path or name)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_setting_limit_and_finding_is_listed():
+    for recipe in METHODS.values():
+        assert all(f"`{name}`" in text("api.md") for name in list(recipe.defaults)[3:])
+    for what, limit in LIMITS.items():
+        assert f"| {what} | {limit:,} |" in text("files.md")
+    rules = "".join(p.read_text("utf-8") for p in ROOT.glob("validann_nb/validation/rules/*.py"))
+    listed = re.findall(r"^\| `(\w+)` \|", text("reports.md"), re.M)
+    assert set(listed) == set(re.findall(r'Finding\(\s*"(\w+)"', rules))
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_notebook_runs_and_shows_a_verdict(name):
+    notebook = NotebookClient(nbformat.read(NOTEBOOKS[name], 4), timeout=300).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+    assert any("Predictive validity" in o.get("data", {}).get("text/html", "") for o in outputs)
