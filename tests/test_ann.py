@@ -50,6 +50,7 @@ def test_predict_matches_columns_by_name_and_keeps_the_index():
     model = vn.ann(table, "y", seed=1, cv=None)
     shuffled = table[table.columns[::-1]].sample(frac=1, random_state=0).assign(extra="?")
     pd.testing.assert_series_equal(model.predict(shuffled), model.predict(table)[shuffled.index])
+    assert model.predict(shuffled.iloc[0]).item() == approx(model.predict(shuffled).iloc[0])
     with pytest.raises(ValueError, match="lacks the model's predictor 'b'"):
         model.predict(table.drop(columns="b"))
     with pytest.raises(ValueError, match=r"'soil' has a category .* never saw: 'loam'"):

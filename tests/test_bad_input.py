@@ -39,6 +39,7 @@ ACCEPTED = {
     "a constant column": curve().assign(k=3),
     "a duplicate column": curve().eval("twin = a"),
     "an empty column": curve().assign(blank=np.nan),
+    "lists": curve().assign(tags=[[n] for n in range(80)]),
     "an id": curve().assign(plot_id=np.arange(80)),
     "free text": curve().assign(note=[f"seen by observer {n}" for n in range(80)]),
 }
@@ -139,6 +140,17 @@ def test_awkward_predictors_that_are_asked_for_give_a_sound_model(method, change
         (lambda: vn.Lab(curve(), respons="y"), "Did you mean 'response'"),
         (lambda: vn.ann(curve(), "y", act_hid="tan"), "Did you mean 'tanh'"),
         (lambda: vn.ann(curve(), "y", weights=[1, 2]), "weights has 2 rows but the data has 80"),
+        (lambda: vn.ann(curve(), ["y", "c"]), "not a list.*use sweep"),
+        (lambda: vn.ann(curve(), "y", scale="no"), "scale must be True or False"),
+        (lambda: vn.ann(curve(), "y", objfn=lambda y, y_hat: 0), "three arguments"),
+        (lambda: vn.validann(obs=[1e-200, 0], sim=[0, 0]), "too small"),
+        (
+            lambda: vn.validann(
+                vn.from_weights([999, 0], (1, 0, 1), act_out="exp"), obs=[1], x=[1]
+            ),
+            "row 0 overflows",
+        ),
+        (lambda: vn.Lab("data.csv"), "read_table"),
         (lambda: vn.ann("data.csv", "y"), "read_table"),
         (lambda: vn.ann(curve().set_axis(list("aaby"), axis=1), "y"), "several columns named 'a'"),
         (lambda: vn.ann(classes(), "y", positive="maybe"), "has 'no' and 'yes'"),

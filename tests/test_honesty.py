@@ -50,10 +50,11 @@ def test_groups_are_held_out_whole():
         vn.ann(table, "y", groups="site", cv=np.arange(60) % 3)
 
 
-def test_a_lone_date_column_makes_folds_contiguous_in_time():
+@pytest.mark.parametrize("spelling", [lambda day: day, str, lambda day: day.date()])
+def test_a_lone_date_column_makes_folds_contiguous_in_time(spelling):
     table = curve(60).assign(day=pd.date_range("2020-01-01", periods=60))
     table = table.sample(frac=1, random_state=0)
-    for _, test in vn.ann(table, "y", seed=1).folds.split():
+    for _, test in vn.ann(table.assign(day=table.day.map(spelling)), "y", seed=1).folds.split():
         assert np.ptp(table.day.iloc[test].to_numpy()) == np.timedelta64(len(test) - 1, "D")
 
 
@@ -72,8 +73,9 @@ def test_copies_of_a_row_cannot_make_noise_look_predictable():
     assert "different folds" in codes(careless)["leakage"].text
 
 
-def test_rows_that_a_splitter_never_tests_have_no_held_out_prediction():
-    model = vn.ann(curve(), "y", cv=TimeSeriesSplit(3), seed=1)
+@pytest.mark.parametrize("cv", [TimeSeriesSplit(3), list(TimeSeriesSplit(3).split(range(80)))])
+def test_rows_that_a_splitter_never_tests_have_no_held_out_prediction(cv):
+    model = vn.ann(curve(), "y", cv=cv, seed=1)
     assert model.held_out.isna().tolist() == [True] * 20 + [False] * 60
 
 

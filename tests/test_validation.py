@@ -118,6 +118,12 @@ def test_a_class_that_only_the_new_site_has_counts_against_the_model(classifier)
     assert result.confusion.to_numpy().sum() == 90
 
 
+def test_new_rows_of_one_class_say_nothing_of_skill(classifier):
+    result = vn.validann(classifier, newdata=classes(seed=4).query("y == 'no'"))
+    assert "no_skill" not in codes(result)
+    assert "hold only one class" in " ".join(repr(result).split())
+
+
 def test_numbered_classes_are_in_numeric_order_over_the_union():
     result = vn.assess(obs=["10", "2", "2", "1"], pred=["10", "2", "33", "1"])
     assert list(result.confusion) == list(result.confusion.index) == ["1", "2", "10", "33"]

@@ -26,6 +26,7 @@ LIMITS = {
 }
 # Squares and sums of squares of such numbers still fit a float.
 LARGEST_NUMBER = 1e100
+LARGEST_PREDICTION = 1e150
 
 
 class UnknownKeywordError(TypeError, ValueError):
@@ -52,6 +53,12 @@ def real_number(name: str, value: Any, least: float = 0, most: float = math.inf)
 
 def _is_finite_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def true_or_false(name: str, value: Any) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:

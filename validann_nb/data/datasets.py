@@ -57,7 +57,10 @@ def dataset(name: str) -> pd.DataFrame:
     Its response, description, source and licence are in `frame.attrs`.
     """
     if name not in DATASETS:
-        raise ValueError(f"There is no data set {name!r}. Choose one of: {', '.join(DATASETS)}.")
+        raise ValueError(
+            f"There is no data set {name!r}. Choose one of: {', '.join(DATASETS)}. For a file, "
+            "use read_table."
+        )
     frame = _simulate_ar9() if name == "ar9" else _read_bundled(name)
     if name == "bradypus":
         frame["ecoreg"] = frame["ecoreg"].astype("category")

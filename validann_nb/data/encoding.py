@@ -84,6 +84,8 @@ class Encoding:
 
     def select(self, data: Any, argument: str = "data") -> pd.DataFrame:
         """The predictors' columns: by name, or by position where either side has no names."""
+        if isinstance(data, pd.Series) and data.index[:1000].isin(self.names).any():
+            data = data.to_frame().T.infer_objects()  # a lone row, with names
         table = as_table(data, argument)
         if not has_names(data) and np.ndim(data) == 1 and len(table) == len(self.names) > 1:
             table = table.T  # a lone row

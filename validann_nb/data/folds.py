@@ -89,6 +89,8 @@ def make_folds(
     if is_off(cv):
         return [], ""
     _check_classes_can_be_held_out(data)
+    if isinstance(cv, list) and cv and isinstance(cv[0], tuple):  # scikit-learn's (train, test)
+        cv = Splitter(tuple(Fold(*split) for split in cv))
     columns = partition_columns(data.table, cv)
     if not columns and isinstance(cv, str | Real):
         return _dealt_folds(data, cv, rng, in_sequence, usual)

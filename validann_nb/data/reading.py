@@ -100,10 +100,12 @@ def _open(
 ) -> _Text:
     if isinstance(source, str | PathLike):
         content = Path(source).expanduser().read_bytes()
-    else:
+    elif hasattr(source, "read"):
         if source.seekable():
             source.seek(0)
         content = source.read()
+    else:
+        raise ValueError(f"read_table takes a path or an open file, not a {type(source).__name__}.")
     if content[:4] in _WORKBOOK_SIGNATURES:
         return _Text(_sheet_as_csv(io.BytesIO(content), sheet), is_workbook=True)
     if encoding:

@@ -12,6 +12,8 @@ from ..checks import LARGEST_NUMBER
 from ..words import count, quoted, suggestion
 from .cells import describe_stray_words
 
+_ISO_DATE = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d|$)"
+
 
 def default_names(columns: int) -> list[str]:
     return [f"x{number + 1}" for number in range(columns)]
@@ -46,6 +48,10 @@ def as_table(data: Any, argument: str = "data") -> pd.DataFrame:
     if table.columns.has_duplicates:
         repeated = table.columns[table.columns.duplicated()].unique()
         raise ValueError(f"{argument} has several columns named {quoted(repeated)}. Rename them.")
+    for name in table.columns[table.dtypes == "object"]:
+        mixed = pd.api.types.infer_dtype(table[name]).startswith("mixed")
+        if mixed and not all(map(pd.api.types.is_hashable, table[name])):  # lists, say
+            table[name] = table[name].map(str, na_action="ignore")
     return table
 
 
@@ -100,6 +106,10 @@ def column_or_values(table: pd.DataFrame, given: Any, argument: str, indexed: bo
     """A column by name, or values for the table's rows; `indexed` if its index is the user's."""
     if is_name(given):
         return column_of(table, given, argument)
+    if isinstance(given, list) and len(given) != len(table) and table.columns.isin(given).any():
+        raise ValueError(
+            f"{argument} takes one column's name, not a list. For several responses, use sweep."
+        )
     by_label = indexed and own_index(given) is not None
     return line_up(as_column(given, argument), argument, "the data", table.index, by_label)
 
@@ -107,7 +117,14 @@ def column_or_values(table: pd.DataFrame, given: Any, argument: str, indexed: bo
 def is_date(column: pd.Series) -> bool:
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
         return True
-    return column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime")
+    if column.dtype.kind not in "OU" or isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    # pandas leaves dates as text unless asked. The first rows rule out most other text at once.
+    return _spells_dates(column.iloc[:20]) and _spells_dates(column) and bool(column.count())
+
+
+def _spells_dates(column: pd.Series) -> bool:
+    return bool(column.dropna().drop_duplicates().astype(str).str.match(_ISO_DATE).all())
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -117,8 +134,9 @@ def is_numeric(column: pd.Series) -> bool:
 def as_numbers(column: pd.Series, name: str) -> Array:
     """Floats, with NaN for gaps. Words, dates and infinities are refused with their row."""
     if is_date(column) or column.dtype.kind in "mc":
+        kind = "dates" if is_date(column) else f"{column.dtype} values"
         raise ValueError(
-            f"'{name}' holds {column.dtype} values, not plain numbers. Turn it into a number "
+            f"'{name}' holds {kind}, not plain numbers. Turn it into a number "
             "(days since the start, say), or pass a date as time= to order the rows."
         )
     if not is_numeric(column):
@@ -151,6 +169,8 @@ def _text_as_numbers(column: pd.Series, name: str) -> pd.Series:
 
 def as_times(column: pd.Series, name: str) -> Array:
     """Dates as datetime64, and anything else that orders rows as floats."""
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
     if is_numeric(column):
         return as_numbers(column, name)
     if isinstance(column.dtype, pd.PeriodDtype):
@@ -160,7 +180,7 @@ def as_times(column: pd.Series, name: str) -> Array:
     except (TypeError, ValueError):
         raise ValueError(
             f"'{name}' cannot order the rows: it holds neither numbers nor dates like 2024-01-31. "
-            "Convert it with pandas.to_datetime."
+            "Convert it with pandas.to_datetime, or pass time=False."
         ) from None
     return dates.dt.tz_localize(None).to_numpy("datetime64[us]")
 

@@ -1,5 +1,6 @@
 """One network: the best of several restarts."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
@@ -7,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from ..arrays import Array
-from ..checks import one_of, real_number, whole_number
+from ..checks import one_of, real_number, true_or_false, whole_number
 from ..data.folds import LARGE_TABLE
 from ..engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
 from ..engine.batch import Batch, Plan, Status, Trained
@@ -71,7 +72,7 @@ def ann(
         study.data.response.outputs,
         one_of("act_hid", act_hid, HIDDEN_ACTIVATIONS),
         _output_activation(study, act_out),
-        bool(skip),
+        true_or_false("skip", skip),
     )
     if restarts is None:
         restarts = 1 if rows > LARGE_TABLE else 2 if objfn else 3 if rows > 3000 else 5
@@ -126,9 +127,13 @@ def _output_activation(study: Study, act_out: str | None) -> str:
 def _check_objective(study: Study, objfn: Any, par_of: Any) -> None:
     if objfn is None and par_of is not None:
         raise ValueError("par_of holds extra parameters of objfn, but no objfn was given.")
-    if objfn is not None and not callable(objfn):
-        raise ValueError("objfn must be a function of (y, y_hat, par_of).")
-    if objfn is not None and study.data.response.is_classes:
+    if objfn is None:
+        return
+    try:
+        inspect.signature(objfn).bind("y", "y_hat", "par_of")
+    except TypeError:
+        raise ValueError("objfn must be a function of three arguments: y, y_hat, par_of.") from None
+    if study.data.response.is_classes:
         raise ValueError(
             "objfn needs a continuous response. To model a 0/1 response with your own loss, "
             "pass kind='continuous', act_out='sigmoid' and scale=False."

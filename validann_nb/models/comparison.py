@@ -122,7 +122,7 @@ def _check_comparable(first: Model, second: Model) -> None:
         )
     if (first.response.name, first.levels) != (second.response.name, second.levels):
         raise ValueError(
-            "The models predict different things "
+            "The models have different responses or classes "
             f"({quoted([first.response.name, second.response.name])}), so their errors cannot be "
             "compared. Use sweep for several responses."
         )

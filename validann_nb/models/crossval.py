@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..checks import within_limit
+from ..checks import LARGEST_PREDICTION, within_limit
 from ..data.folds import Fold, replicates_of
 from ..data.response import Response
 from ..data.rows import Rows
@@ -184,7 +184,7 @@ def _held_out(
             }
         )
     outputs = {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
-    if not (np.abs(outputs["held_out"]) < 1e150).all():
+    if not (np.abs(outputs["held_out"]) < LARGEST_PREDICTION).all():
         raise ValueError(
             "The network's predictions overflow on rows that it was not fitted to. Use bounded "
             "units such as act_hid='tanh' with act_out='linear', or correct extreme values."

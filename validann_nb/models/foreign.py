@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..checks import one_of, spell_checked, whole_number
+from ..checks import one_of, spell_checked, true_or_false, whole_number
 from ..data.encoding import Encoding, Predictor
 from ..data.labels import plain_label
 from ..data.response import Response
@@ -74,7 +74,7 @@ def from_weights(
         levels = range(outputs)
     classes = () if levels is None else tuple(map(plain_label, levels))
     act_out = _output_for(classes, outputs, act_out)
-    arch = Architecture(inputs, hidden, outputs, act_hid, act_out, bool(skip))
+    arch = Architecture(inputs, hidden, outputs, act_hid, act_out, true_or_false("skip", skip))
     weights = read_weights(wts, arch, order, "wts")[None]
     if outputs == 2:
         arch, weights = _one_output(arch, weights)

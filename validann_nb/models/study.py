@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ..checks import whole_number
+from ..checks import true_or_false, whole_number
 from ..data.folds import Fold, make_folds, partition_columns
 from ..data.rows import Prepared, prepare
 from ..data.table import as_table
@@ -103,4 +103,6 @@ def new_study(
     in_sequence = order_matters or prepared.rows.time is not None
     rng = np.random.default_rng([seed, Draw.FOLDS])
     folds, scheme = make_folds(prepared, cv, rng, in_sequence, usual_folds)
-    return Study(prepared, folds, scheme, seed, bool(scale), in_sequence, executor)
+    return Study(
+        prepared, folds, scheme, seed, true_or_false("scale", scale), in_sequence, executor
+    )

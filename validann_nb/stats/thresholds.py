@@ -39,6 +39,8 @@ STATISTICS = {
 
 
 def threshold_names(thr: Any) -> list[str]:
+    if isinstance(thr, dict):
+        raise ValueError("thr takes the thresholds' names. Give a target sensitivity as sens=.")
     names = list(THRESHOLDS) if thr is None else list(dict.fromkeys(names_of(thr)))
     return [one_of("thr", name, THRESHOLDS) for name in names or [""]]
 

@@ -65,6 +65,8 @@ def _predictive(evaluation: Evaluation, doubted: bool) -> tuple[bool, str]:
     if evaluation.model and pairs.source == "held-out":
         pairs = evaluation.model.cross_validated["held_out"]
     caveat = " That counts only if it was not fitted to them." * (pairs.source == "given")
+    if pairs.response.is_classes and not np.ptp(pairs.obs):
+        return False, f"The {rows} hold only one class, so there is no skill to measure."
     if pairs.response.is_classes:
         return True, _share_right(pairs, rows) + caveat
     scores = scores_of(pairs)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..checks import within_limit
+from ..checks import LARGEST_NUMBER, LARGEST_PREDICTION, within_limit
 from ..data.labels import (
     check_spelling,
     codes_of,
@@ -54,7 +54,14 @@ def _complete(
     rows = len(obs)
     weights, steps = np.ones(rows), steps_in_time(time, rows)
     pairs = Predictions(response, source, obs, pred, prob, weights, index, steps, time)
-    usable = ~np.isnan(obs) & np.isfinite(pred)
+    if 0 < np.fmax.reduce(np.abs(obs), initial=0) < 1 / LARGEST_NUMBER:
+        raise ValueError("The observed values are too small to compute with. Change their units.")
+    if (overflowed := np.abs(pred) > LARGEST_PREDICTION).any():
+        raise ValueError(
+            f"The prediction for row {index[overflowed.argmax()]} overflows. Check that the "
+            "predictors are in the units that the network was trained on."
+        )
+    usable = ~np.isnan(obs) & ~np.isnan(pred)
     if prob is not None:
         usable &= ~np.isnan(prob).any(axis=0)
     kept = np.flatnonzero(usable)

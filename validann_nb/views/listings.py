@@ -42,7 +42,7 @@ def _describe(column: pd.Series, name: str) -> dict[str, object]:
 def preview(table: pd.DataFrame, about: str) -> Table:
     shown = table.iloc[:, :_MOST_COLUMNS]
     lines = pd.DataFrame([_describe(column, name) for name, column in shown.items()], shown.columns)
-    lines = lines if lines["Note"].any() else lines.drop(columns="Note")
+    lines = lines.loc[:, (lines != "").any()]
     title = f"{count(len(table), 'row')} and {count(table.shape[1], 'column')}"
     if table.shape[1] > _MOST_COLUMNS:
         about += f" Only the first {_MOST_COLUMNS} columns are listed."

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..atomic import write_atomically
-from ..checks import spell_checked
+from ..checks import spell_checked, true_or_false
 from ..data.table import as_table, has_names
 from ..models.comparison import Comparison
 from ..models.model import Model
@@ -53,7 +53,7 @@ def report(
             sites = newdata
         only_a_map = sites is not None and subject.response.name not in columns
         subject = validann(subject, **{"x" if only_a_map else "newdata": newdata})
-    page = full_page(subject, include_rows, sites)
+    page = full_page(subject, true_or_false("include_rows", include_rows), sites)
     html = report_html(page if title is None else replace(page, title=str(title)))
     with write_atomically(path) as file:
         file.write(html.encode("utf-8", errors="replace"))

@@ -32,10 +32,10 @@ class Source:
 
     @classmethod
     def given(cls, data: Any) -> "Source":
-        if isinstance(data, str) and data in DATASETS:
-            facts = DATASETS[data]
+        if isinstance(data, str):
+            table, facts = as_table(dataset(data)), DATASETS[data]
             code = f"data = vn.dataset({data!r})"
-            return cls(as_table(dataset(data)), data, code, facts.description, facts.response)
+            return cls(table, data, code, facts.description, facts.response)
         # A copy, so that later changes in the notebook cannot alter what the Lab shows as fitted.
         return cls(as_table(data).copy(), "your table")
 

@@ -106,7 +106,8 @@ def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
     scores = scores_of(pairs)
     if pairs.response.is_classes:
         ranks = scores["AUC"] > 0.5 + max(0.05, _auc_noise(pairs))
-        if scores["Kappa"] < max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs)))) and not ranks:
+        agrees = scores["Kappa"] >= max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs))))
+        if np.ptp(pairs.obs) and not (agrees or ranks):
             yield _no_skill(f"Kappa is {number(scores['Kappa'])}, where 0 is chance.", True)
     elif scores["CE"] < 0.03:
         evidence = f"The efficiency (CE) is {number(scores['CE'])}, where the mean alone gets 0."
