@@ -4,11 +4,13 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from common import run_r, show, show_machine, surface, timed
 from sklearn.neural_network import MLPRegressor
+from threadpoolctl import threadpool_limits
 
 import validann_nb as vn
 
@@ -31,11 +33,12 @@ def mlp(table, size, fits, maxit, decay):
     x, y = table.drop(columns="y").to_numpy(), table["y"].to_numpy()
 
     def objective(seed):
-        settings = {"activation": "logistic", "solver": "lbfgs", "alpha": decay, "max_iter": maxit}
+        settings = {"activation": "tanh", "solver": "lbfgs", "alpha": decay, "max_iter": maxit}
         network = MLPRegressor(hidden_layer_sizes=size, random_state=seed, **settings).fit(x, y)
         return network.loss_ * 2 * len(y)  # it leaves biases unpenalised, which favours it
 
-    with warnings.catch_warnings(action="ignore"):
+    # It is fastest with tanh units and one BLAS thread.
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
         seconds, best = timed(lambda s: min(objective(s * fits + n) for n in range(fits)), REPEATS)
     return seconds, np.median(best)
 
@@ -43,13 +46,13 @@ def mlp(table, size, fits, maxit, decay):
 def batch_of_networks(name, table, size, fits, maxit, decay):
     table = standardised(table)
     settings = {"size": size, "maxit": maxit, "decay": decay}
-    ours = {"restarts": fits, "act_hid": "sigmoid", "cv": None, **settings}
-    seconds, best = timed(lambda seed: vn.ann(table, "y", seed=seed, **ours).value, 3 * REPEATS)
-    row = {"work": name, "ours, s": seconds}
-    for peer, run in {"nnet": nnet, "scikit-learn": mlp}.items():
+    row = {"work": name}
+    for peer, run, units in (("nnet", nnet, "sigmoid"), ("scikit-learn", mlp, "tanh")):
+        ours = partial(vn.ann, table, "y", restarts=fits, act_hid=units, cv=None, **settings)
+        seconds, best = timed(lambda seed, ours=ours: ours(seed=seed).value, 3 * REPEATS)
         their_seconds, their_best = run(table, fits=fits, **settings)
-        row[f"{peer}, times as long"] = their_seconds / seconds
-        row[f"our objective / {peer}'s"] = np.median(best) / their_best
+        row[f"{peer}, s"], row[f"{peer} / ours"] = their_seconds, their_seconds / seconds
+        row[f"objective, ours / {peer}"] = np.median(best) / their_best
     return row
 
 

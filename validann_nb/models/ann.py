@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array
 from ..checks import one_of, real_number, true_or_false, whole_number
@@ -64,7 +65,7 @@ def ann(
     objfn: your own loss, objfn(y, y_hat, par_of); `par_of` is optimised with the weights.
     """
     study = new_study(data, response, predictors, options, order_matters=objfn is not None)
-    rows = len(np.unique(study.data.rows.fingerprints[: LARGE_TABLE + 1]))
+    rows = len(pd.unique(study.data.rows.fingerprints[: LARGE_TABLE + 1]))
     loss, _ = loss_and_output(study.data.response)
     arch = Architecture(
         len(study.data.encoding.indicators),

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..stats.classes import auc, ratio
+from ..stats.moments import ratio
+from ..stats.ranking import auc
 from ..stats.thresholds import STATISTICS, choose_thresholds, threshold_statistics, threshold_table
 
 

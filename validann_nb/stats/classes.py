@@ -1,53 +1,12 @@
-"""The confusion matrix and what follows from it, and the curves of a ranking."""
-
-from typing import NamedTuple
+"""The confusion matrix and what follows from it, and the rankings behind its curves."""
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from ..arrays import Array
-from .moments import mean
+from .moments import mean, ratio
 from .predictions import Predictions
-
-
-def ratio(top: Array | float, bottom: Array | float) -> Array:
-    """NaN, without a warning, where the bottom is 0."""
-    return np.asarray(top) / np.where(np.asarray(bottom) == 0, np.nan, bottom)
-
-
-def auc(scores: Array, positive: Array, weights: Array) -> Array:
-    """The area under the ROC curve of each line of `scores`; ties count half."""
-    order = np.argsort(scores, axis=-1)
-    ordered = np.take_along_axis(scores, order, axis=-1)
-    hits, misses = weights * positive, weights * ~positive
-    through = np.cumsum(misses[order], axis=-1)
-    rises = ordered[..., 1:] != ordered[..., :-1]
-    below, up_to = np.zeros_like(through), through.copy()
-    below[..., 1:] = np.where(rises, through[..., :-1], 0)
-    up_to[..., :-1] = np.where(rises, through[..., :-1], np.inf)
-    beaten = np.maximum.accumulate(below, axis=-1)
-    beaten += np.minimum.accumulate(up_to[..., ::-1], axis=-1)[..., ::-1]
-    return ratio(np.vecdot(beaten, hits[order]) / 2, hits.sum() * misses.sum())
-
-
-class Cuts(NamedTuple):
-    """At each distinct score, from the highest down: what scores at least that much."""
-
-    thresholds: Array
-    true_positives: Array
-    false_positives: Array
-
-    def at(self, thresholds: Array) -> "Cuts":
-        passed = np.searchsorted(-self.thresholds, -thresholds, side="right")
-        counts = (np.append(0, line)[passed] for line in self[1:])
-        return Cuts(thresholds, *counts)
-
-
-def cuts(scores: Array, positive: Array, weights: Array) -> Cuts:
-    values, codes = np.unique(-scores, return_inverse=True)
-    hits, misses = (np.bincount(codes, weights * side).cumsum() for side in (positive, ~positive))
-    return Cuts(-values, hits, misses)
 
 
 def confusion_counts(pairs: Predictions) -> Array:
@@ -95,17 +54,8 @@ def rates(counts: Array) -> dict[str, Array]:
     }
 
 
-def class_aucs(pairs: Predictions) -> Array:
-    if pairs.prob is None:
-        return np.full(len(pairs.response.levels), np.nan)
-    if pairs.response.is_binary:
-        positive = pairs.response.positive
-        return np.full(2, auc(pairs.prob[positive], pairs.obs == positive, pairs.weights))
-    return np.array([auc(p, pairs.obs == code, pairs.weights) for code, p in enumerate(pairs.prob)])
-
-
 def by_class(pairs: Predictions) -> pd.DataFrame:
-    columns = rates(confusion_counts(pairs)) | {"AUC": class_aucs(pairs)}
+    columns = rates(confusion_counts(pairs)) | {"AUC": pairs.aucs}
     return pd.DataFrame(columns, pd.Index(pairs.response.levels, name="class"))
 
 
@@ -152,7 +102,7 @@ def _mcnemar(counts: Array) -> float:
 def class_scores(pairs: Predictions) -> dict[str, float]:
     """The few statistics that lead every view. AUC is the mean over the classes that occur."""
     accuracy, kappa = agreement(confusion_counts(pairs))
-    areas = class_aucs(pairs)
+    areas = pairs.aucs
     areas = areas[~np.isnan(areas)]
     return {
         "Accuracy": float(accuracy),

@@ -6,6 +6,11 @@ import pandas as pd
 from ..arrays import Array
 
 
+def ratio(top: Array | float, bottom: Array | float) -> Array:
+    """NaN, without a warning, where the bottom is 0."""
+    return np.asarray(top) / np.where(np.asarray(bottom) == 0, np.nan, bottom)
+
+
 def mean(values: Array, weights: Array) -> float:
     return float(values @ weights / weights.sum())
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..data.response import Response
+from .ranking import auc
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,16 @@ class Predictions:
     @cached_property
     def residuals(self) -> Array:
         return self.obs - self.pred
+
+    @cached_property
+    def aucs(self) -> Array:
+        """Of each class against the rest."""
+        response = self.response
+        if self.prob is None:
+            return np.full(len(response.levels), np.nan)
+        codes = [response.positive] if response.is_binary else range(len(response.levels))
+        areas = [auc(self.prob[code], self.obs == code, self.weights) for code in codes]
+        return np.resize(areas, len(response.levels))
 
     def take(self, rows: Array) -> "Predictions":
         return replace(

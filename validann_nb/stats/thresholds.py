@@ -8,8 +8,9 @@ import pandas as pd
 from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked
 from ..data.table import as_column, as_numbers, names_of
-from .classes import agreement, auc, cuts, ratio, two_class_counts
-from .moments import mean, rank_correlation
+from .classes import agreement, two_class_counts
+from .moments import mean, rank_correlation, ratio
+from .ranking import auc, cuts
 
 THRESHOLDS = {
     "lpt": "the highest that misses no presence",

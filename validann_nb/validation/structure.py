@@ -10,8 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..models.ensemble import Ensemble
 from ..models.model import Model
-from ..stats.classes import ratio
-from ..stats.moments import standard_deviation
+from ..stats.moments import ratio, standard_deviation
 from . import importance
 from .profiles import CURVES, STEPS, Profile, blurred, grid_of, outline, profile
 

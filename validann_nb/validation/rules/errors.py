@@ -139,7 +139,7 @@ def non_normal(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
             "Errors are not bell-shaped",
             f"Their skewness is {shape['skewness']:.2f} and their kurtosis "
             f"{shape['kurtosis']:.1f}; normal errors have 0 and 3.",
-            "RMSE then hangs on a few rows: read MAE beside it, or transform the response.",
+            "Read MAE beside RMSE, which hangs on a few rows, or transform the response.",
             "residual_qq",
         )
 

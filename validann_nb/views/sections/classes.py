@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...stats.classes import agreement, cuts, rankings, rates, two_class_counts
+from ...stats.classes import agreement, rankings, rates, two_class_counts
 from ...stats.predictions import Predictions
+from ...stats.ranking import cuts
 from ...validation.assessment import Assessment
 from ...words import number, percent
 from ..blocks import Block, Control, Figure, Section, Table
