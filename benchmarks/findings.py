@@ -77,6 +77,7 @@ FAULTS = {
     ("no_skill", "random classes"): lambda r: fit(classes(r, 150, strength=0), r),
     ("linear_is_enough", "a linear truth"): SOUND["a linear truth"],
     ("overfit", "15 units, no decay, 60 rows"): lambda r: fit(table(r, 60), r, size=15, decay=0),
+    ("overfit", "two classes, 10 units, no decay"): lambda r: fit(classes(r), r, size=10, decay=0),
     ("not_converged", "10 iterations"): lambda r: fit(table(r), r, maxit=10),
     ("biased", "new rows shifted by one noise SD"): lambda r: fit(
         table(r), r, newdata=table(r, 100).eval("y = y + 0.3")

@@ -138,6 +138,8 @@ def overfit(evaluation: Evaluation) -> Iterator[Finding]:
     held_out, constant = (_mean_loss(model.cross_validated[k]) for k in ("held_out", "constant"))
     # The share of the response's variation that the model only seems to explain.
     gap, times = (held_out - training) / constant, held_out / training
+    if model.response.is_classes:
+        gap *= 0.7  # a few sure mistakes swell a log loss more than they would a squared error
     if model.ensemble.is_single:
         found = (gap > 0.22 and times > 1.6) or (gap > 0.12 and times > 6)
     else:  # an ensemble's members fit their few rows closely by design
