@@ -46,6 +46,12 @@ def test_models_of_other_rows_are_not_compared():
         vn.compare(fit("ann", curve(40)), fit("ann", curve(40, seed=1)))
 
 
+def test_each_finding_in_a_comparison_links_to_its_evidence():
+    comparison = vn.sweep(vn.ann, curve(300).eval("y = exp(2 * y)"), "y", size="2,3", seed=1)
+    page = vn.report(comparison, "r.html").read_text("utf-8")
+    assert page.count("See the evidence") == page.count("data-code=") > 1
+
+
 def test_a_stopped_sweep_keeps_the_finished_models():
     running = vn.sweep.start(vn.ann, curve(), "y", size="1-10", seed=1)
     while running.progress.fraction <= 0.21:

@@ -31,6 +31,12 @@ def test_autocorrelation_is_looked_for_only_in_time_order():
     assert "autocorrelated" not in codes(fit(table(rng, noise=ar1), rng))
 
 
+def test_a_bend_in_the_errors_is_a_bias_although_their_mean_is_zero():
+    sim = np.linspace(-1, 1, 200)
+    obs = sim + (sim**2 - 1 / 3) + np.random.default_rng(1).normal(0, 0.2, 200)
+    assert "too high in one range" in codes(vn.validann(obs=obs, sim=sim))["biased"].text
+
+
 def test_a_tiny_effect_is_no_warning_however_significant():
     rng = np.random.default_rng(1)
     sim = rng.uniform(10, 20, 500_000)

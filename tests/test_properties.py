@@ -97,6 +97,13 @@ def test_the_users_table_is_neither_changed_nor_needed_afterwards():
     assert model.scores.equals(fit("ann", curve()).scores)
 
 
+def test_a_result_outlives_the_arrays_that_it_was_given():
+    obs, sim = np.array([1.0, 2, 3]), np.array([2.0, 3, 4])
+    result = vn.validann(obs=obs, sim=sim)
+    sim[:] = obs[:] = 0
+    assert result.metrics["ME"] == -1
+
+
 @pytest.fixture(scope="module")
 def processes():
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as executor:

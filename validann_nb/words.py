@@ -21,6 +21,12 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value + 0.0:,.{digits}g}"
 
 
+def round_step(rough: float) -> float:
+    """The first of 1, 2 or 5 times a power of ten that is at least this large."""
+    magnitude = 10.0 ** math.floor(math.log10(rough))
+    return next(step * magnitude for step in (1, 2, 5, 10) if step * magnitude >= rough)
+
+
 def percent(share: float) -> str:
     """Whole percents, except where that would turn a few into none or most into all."""
     near_an_end = 0 < abs(share) < 0.095 or 0.985 < share < 1

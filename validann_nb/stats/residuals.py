@@ -68,10 +68,11 @@ def straightness(residuals: Array) -> float:
 
 def trend(pairs: Predictions) -> tuple[float, float]:
     """The share of the residuals' variance that a cubic in the predictions explains, and its p."""
-    scaled = (pairs.pred - pairs.pred.mean()) / (pairs.pred.std() or 1)
-    powers = np.stack([scaled, scaled * scaled, scaled * scaled * scaled])
+    total = pairs.residuals.var() * len(pairs)
+    powers = np.tile((pairs.pred - pairs.pred.mean()) / (pairs.pred.std() or 1), (3, 1))
+    powers[1] *= powers[0]
+    powers[2] *= powers[1]
     powers -= powers.mean(axis=1, keepdims=True)
-    errors = pairs.residuals - pairs.residuals.mean()
-    products = powers @ errors
-    share = products @ np.linalg.pinv(powers @ powers.T) @ products / (errors @ errors or 1)
+    products = powers @ pairs.residuals
+    share = products @ np.linalg.pinv(powers @ powers.T) @ products / (total or 1)
     return float(share), float(special.betaincc(1.5, (len(pairs) - 4) / 2, min(share, 1)))

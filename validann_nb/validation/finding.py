@@ -14,7 +14,7 @@ class Finding:
     title: str
     evidence: str
     advice: str
-    chart: str | None = None  # the name of the chart, or of the section, that shows it
+    chart: str  # the name of the chart or table that shows it
     row_evidence: str = ""  # the part that names rows or their values
 
     @property

@@ -1,6 +1,7 @@
 """Observations and predictions that the user supplies, checked and paired."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,11 @@ def _complete(
             "There is nothing to judge: no row has both an observed value and a prediction. "
             "Check the data for empty columns."
         )
-    return Given(pairs if len(kept) == rows else pairs.take(kept), kept, rows - len(kept))
+    if len(kept) < rows:
+        return Given(pairs.take(kept), kept, rows - len(kept))
+    # Results are worked out on first use, by when the user may have changed the arrays given.
+    own = replace(pairs, obs=obs.copy(), pred=pred.copy(), time=copy(time))
+    return Given(own, steps if time is None else kept, 0)
 
 
 def _beside(obs: Any, values: Any, shaped: Any, argument: str) -> Any:

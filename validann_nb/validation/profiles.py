@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..data.encoding import Encoding, Predictor
 from ..models.ensemble import Ensemble
+from ..words import round_step
 
 GRIDS = ("range", "percentile")
 CURVES = ("min", "25%", "50%", "75%", "max", "median")
@@ -45,10 +46,11 @@ def outline(encoding: Encoding, values: Array) -> Array:
 
 
 def blurred(outlines: Array) -> Array:
-    """Rounded to about a twentieth of each range, so that no number is a row's own."""
-    widths = np.ptp(outlines, axis=1, keepdims=True)
-    step = 10 ** np.floor(np.log10(np.where(widths > 0, widths / 8, 1)))
-    return np.round(outlines / step) * step
+    """Rounded to about a tenth of each range, so that they give no row's value away."""
+    steps = np.array(
+        [[round_step(width / 16) if width else 1] for width in np.ptp(outlines, axis=1)]
+    )
+    return np.round(outlines / steps) * steps
 
 
 def grid_of(predictor: Predictor, five: Array, percentiles_of: Array | None) -> Array:

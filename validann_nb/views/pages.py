@@ -30,7 +30,7 @@ _KINDS = {
 }
 _OF_THE_BEST = (
     *("verdicts", "findings", "observed_predicted", "residual_predicted", "confusion", "roc"),
-    *("importance", "profile", "profiler", "code"),
+    *("importance", "profile", "profiler"),
 )
 # Beyond this many responses, a page gives their scores but not each best model in detail.
 _MOST_IN_DETAIL = 6
@@ -102,7 +102,10 @@ def _comparison_page(comparison: Comparison, include_rows: bool, in_detail: bool
         blocks = compared.scores_of_response(comparison, response)
         if in_detail and len(comparison.best) <= _MOST_IN_DETAIL:
             name = comparison.names[comparison.models.index(best)]
-            (details,) = full_page(best, include_rows).only(*_OF_THE_BEST).sections
+            evaluation = evaluate(best)
+            evidence = [f.chart for f in evaluation.findings if f.chart != "scores"]
+            names = dict.fromkeys([*_OF_THE_BEST, *evidence, "code"])
+            (details,) = full_page(Result(evaluation), include_rows).only(*names).sections
             blocks += [compared.as_best_of(block, name) for block in details.blocks]
         sections.append(Section(f"response-{number}", response, "", blocks, scope=f"{number}-"))
     if in_detail:

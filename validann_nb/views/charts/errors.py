@@ -11,6 +11,7 @@ import pandas as pd
 from ...arrays import Array
 from ...stats import residuals
 from ...stats.predictions import Predictions
+from ...words import round_step
 from .base import (
     BLUE,
     MOST_POINTS,
@@ -174,8 +175,7 @@ class ErrorCharts:
     def residual_histogram(self, draw: Draw) -> Chart:
         errors = self.pairs.residuals
         rough = (np.ptp(errors) or abs(errors[0]) or 1) / np.clip(np.sqrt(len(errors)) * 1.3, 5, 50)
-        magnitude = 10 ** np.floor(np.log10(rough))
-        width = magnitude * next(step for step in (1, 2, 5, 10) if step * magnitude >= rough)
+        width = round_step(rough)
         first = np.floor(errors.min() / width)
         counts = np.bincount((np.floor(errors / width) - first).astype(int))
         edges = (first + np.arange(len(counts) + 1)) * width

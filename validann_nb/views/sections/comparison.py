@@ -62,7 +62,7 @@ def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
         "constant guess",
     ]
     scores = Table(
-        f"comparison of {response}",
+        "scores",
         f"Held-out scores for {response}",
         f"All on the same folds. {score_terms(best.response.is_classes)}",
         pd.concat([table, baselines]).rename_axis("Model"),

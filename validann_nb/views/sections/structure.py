@@ -85,19 +85,19 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
     spread = f" shows {_spread_in_words(structure)}." if len(structure.peers.weights) > 1 else ""
     predicted = _predicted_in_words(structure.model.response)
     many = structure.model.response.outputs > 1
-    others = (
+    held = (
         "with the others at their medians"
         if many
         else "as the median over five settings of the others"
     )
+    along = f"one predictor, {held}" if len(predictors) > 1 else "the predictor"
     blocks: list[Block] = []
     if numeric:
         blocks.append(
             Figure(
                 "profile",
                 "Response curves" if structure.model.method == "esm" else "Profiles",
-                f"How {predicted} moves along one predictor, {others}."
-                f"{spread and ' The band' + spread}{cut}",
+                f"How {predicted} moves along {along}.{spread and ' The band' + spread}{cut}",
                 partial(charts.profiles, structure, shown),
                 wide=True,
             )
@@ -112,7 +112,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 partial(charts.category_profile, structure, structure.profiles[position]),
             )
         )
-    if numeric and not many:
+    if numeric and not many and len(predictors) > 1:
         blocks.append(
             Figure(
                 "profile_all",
