@@ -127,3 +127,9 @@ def test_lab_copies_the_notebooks_but_never_over_an_edit(run):
     deleted.unlink()
     run("lab work --copy-only")
     assert len(others) == 4 and deleted.exists() and edited.read_text() == "mine"
+
+
+def test_lab_starts_jupyterlab_there_with_the_remaining_options(capfd):
+    assert main(["lab", "--port", "8890", "--show-config"]) == 0
+    assert "8890" in capfd.readouterr().out
+    assert [path.name for path in Path().iterdir()] == ["validann_notebooks"]

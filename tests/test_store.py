@@ -46,7 +46,9 @@ def test_saving_and_loading_is_the_identity(any_model):
 )
 def test_the_index_survives(index):
     fit("ann", curve(40).set_axis(index)).save("m.vnn")
-    pd.testing.assert_index_equal(vn.load("m.vnn").held_out.index, index, exact=False)
+    loaded = vn.load("m.vnn").held_out.index
+    assert loaded.equals(index) and loaded.names == index.names
+    assert list(map(str, loaded)) == list(map(str, index))
 
 
 def test_an_imported_network_and_a_custom_objective_can_be_saved():

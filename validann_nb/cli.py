@@ -87,17 +87,25 @@ def _parser() -> argparse.ArgumentParser:
     )
     sub.add_argument("folder", nargs="?", default="validann_notebooks", metavar="FOLDER")
     sub.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
-    sub.epilog = "Other options, such as --port 8890, go to JupyterLab."
+    sub.epilog = "Further options at the end, such as --port 8890, go to JupyterLab."
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _parse(argv: list[str]) -> argparse.Namespace:
     parser = _parser()
     arguments, others = parser.parse_known_args(argv)
-    if others and arguments.run is not run_lab:
+    if arguments.run is run_lab:
+        # All from the first unknown option on is JupyterLab's; its value is not our FOLDER.
+        cut = argv.index(others[0]) if others else len(argv)
+        return parser.parse_args(argv[:cut], argparse.Namespace(for_jupyter=argv[cut:]))
+    if others:
         options = [f"--{name.replace('_', '-')}" for name in vars(arguments)]
         parser.error(f"'{others[0]}' is not an option. {suggestion(others[0], options)}")
-    arguments.for_jupyter = others
+    return arguments
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parse(list(sys.argv[1:] if argv is None else argv))
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}", sys.stderr)

@@ -1,10 +1,10 @@
 """What each command of validann-nb does."""
 
 import argparse
-import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -168,8 +168,9 @@ def run_lab(arguments: Arguments) -> None:
         raise ValueError("JupyterLab is not installed. Install it with: pip install jupyterlab")
     sys.stdout.flush()
     command = [sys.executable, "-m", "jupyterlab", *arguments.for_jupyter]
-    with subprocess.Popen(command, cwd=folder) as jupyter:
-        # Ctrl-C is JupyterLab's to answer: it asks before it shuts kernels down.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    jupyter = subprocess.Popen(command, cwd=folder)
+    while jupyter.returncode is None:
+        with suppress(KeyboardInterrupt):  # Ctrl-C is JupyterLab's to answer; it asks first
+            jupyter.wait()
     if jupyter.returncode:
         raise ValueError("JupyterLab stopped with an error; its messages are above.")

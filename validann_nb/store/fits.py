@@ -20,7 +20,7 @@ from .model_file import read_model, write_model
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"VANN")
-_SECONDS_TO_WAIT_FOR_OTHERS = 60
+_SECONDS_TO_WAIT = 60  # for another process to finish writing
 # AUTOINCREMENT is what keeps SQLite from reusing the id of the last fit once it is removed.
 _SCHEMA = """
     CREATE TABLE fits (
@@ -55,8 +55,8 @@ class Fits(Displayed):
     def _connection(self) -> Iterator[sqlite3.Connection]:
         """One for each operation, so a Fits holds no lock between them and suits any thread."""
         try:
-            timeout = _SECONDS_TO_WAIT_FOR_OTHERS
-            with closing(sqlite3.connect(self.path, timeout, isolation_level=None)) as database:
+            database = sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT, isolation_level=None)
+            with closing(database):
                 yield database
         except sqlite3.Error as error:
             raise ValueError(f"Cannot use '{self.path}' as a database of fits: {error}.") from None
