@@ -109,6 +109,17 @@ def test_esm_says_when_there_is_no_model():
         vn.esm_net(table, "y", partition="fold", seed=1)
 
 
+def test_esm_stopped_in_its_nested_validation_keeps_the_model_but_claims_no_score():
+    table = vn.part_random(sites(400), "y", "rep_kfold", folds=5, replicates=5, seed=1)
+    running = vn.esm_net.start(table, "y", partition=".part", seed=1)
+    while running.progress.stage != "Validating":
+        running.step()
+    running.stop()
+    model = running.result()
+    assert model.stopped and model.held_out is None and "not_validated" in codes(model)
+    assert model.suitability(table).between(0, 1).all()
+
+
 def test_a_map_of_many_sites_is_binned():
     model = fit("esm_net", sites(), coords=["east", "north"])
     chart = model.suitability_map(sites(50_000))

@@ -17,7 +17,7 @@ from ..engine.network import Architecture, forward
 from ..engine.trainer import Steps, Trainer
 from .crossval import Fit, check_size, cross_validate, loss_and_output
 from .custom_loss import UserLoss
-from .decay import DecayChoice, choose_decay, most_networks
+from .decay import MOST_NETWORKS, DecayChoice, choose_decay
 from .design import OUTPUT_RANGES, Design
 from .ensemble import ORDERS
 from .foreign import finite_vector, read_weights
@@ -78,7 +78,7 @@ def ann(
     if restarts is None:
         restarts = 1 if rows > LARGE_TABLE else 2 if objfn else 3 if rows > 3000 else 5
     restarts = whole_number("restarts", restarts, 1) if start is None else 1
-    check_size(study, arch, max(restarts, most_networks()), "Use fewer restarts or folds.")
+    check_size(study, arch, max(restarts, MOST_NETWORKS), "Use fewer restarts or folds.")
     one_of("order", order, ORDERS)
     _check_objective(study, objfn, par_of)
     tolerances = real_number("abstol", abstol), real_number("reltol", reltol)
@@ -159,9 +159,8 @@ class _Restarts:
                 choices = yield from choose_decay(trainer, self.plan, designs, self.rang)
         batches = list(map(self._batch, designs, choices))
         if trainer.stopped and choices[0].weights is not None and not designs[0].number:
-            return [(yield from self._as_it_stands(trainer, designs[0], batches[0]))] + [None] * (
-                len(designs) - 1
-            )
+            unfinished = yield from self._as_it_stands(trainer, designs[0], batches[0])
+            return [unfinished, *(None for _ in designs[1:])]
         with trainer.share(searched, 1):
             trained = yield from trainer.train("Training", self.plan, batches)
         return list(map(self._best, designs, batches, trained))

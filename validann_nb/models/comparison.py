@@ -11,10 +11,11 @@ import pandas as pd
 from ..data.folds import Fold, units_among
 from ..data.rows import Prepared, Rows
 from ..data.table import names_of
+from ..displayed import Displayed
 from ..stats.scores import Difference, difference, error_name
 from ..words import quoted
 from .methods import METHODS
-from .model import Displayed, Model, Variable
+from .model import Model, Variable
 from .study import Study
 
 BEST, TIED, WORSE = "best", "cannot be told apart", "worse"
@@ -37,7 +38,7 @@ class Comparison(Displayed):
 
     def _error(self, number: int) -> float:
         model = self.models[number]
-        return float(model.scores.loc["held_out", error_name(model.cross_validated["held_out"])])
+        return float(model.scores.loc["held_out", error_name(model.response)])
 
     @cached_property
     def best(self) -> dict[str, Model]:

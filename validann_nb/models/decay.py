@@ -12,6 +12,8 @@ from .design import Design
 from .study import Draw
 
 CANDIDATES = np.array([1e-4, 3e-3, 0.03, 0.1, 0.3, 1, 3, 10])
+_MOST_FOLDS = 5
+MOST_NETWORKS = _MOST_FOLDS * len(CANDIDATES)
 _MOST_ROWS = 12_000
 _MOST_ITERATIONS = 100
 
@@ -36,13 +38,9 @@ def choose_decay(
     return [_best(plan, *trial, result) for trial, result in zip(trials, trained, strict=True)]
 
 
-def most_networks() -> int:
-    return 5 * len(CANDIDATES)
-
-
 def _trial(plan: Plan, design: Design, rang: float | None) -> tuple[Batch, Array]:
     """Every candidate on every inner fold, and the weights of the rows that each fold holds out."""
-    held = design.inner_folds(5 if len(design) <= 300 else 3)
+    held = design.inner_folds(_MOST_FOLDS if len(design) <= 300 else 3)
     if not len(held):
         held = np.zeros((1, len(design)), bool)
     # On a long table one holdout from a sample settles it, as the best decay hardly moves with n.
@@ -64,7 +62,7 @@ def _trial(plan: Plan, design: Design, rang: float | None) -> tuple[Batch, Array
 
 
 def _best(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> DecayChoice:
-    losses = np.where(trained.usable, held_losses(plan, batch, held_weights, trained), np.inf)
+    losses = np.where(trained.usable, _held_losses(plan, batch, held_weights, trained), np.inf)
     losses = np.nan_to_num(losses, nan=np.inf, posinf=np.inf).reshape(-1, len(CANDIDATES))
     totals = losses.sum(axis=0)
     if not np.isfinite(totals).any():
@@ -75,7 +73,7 @@ def _best(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> De
     return DecayChoice(float(batch.decay[best]), trained.weights[best])
 
 
-def held_losses(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> Array:
+def _held_losses(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> Array:
     objective = Objective(plan, [replace(batch, watch_weights=held_weights)])
     with np.errstate(all="ignore"):
         return objective(trained.weights.astype(objective.dtype))[2]

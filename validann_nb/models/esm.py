@@ -14,7 +14,7 @@ from ..data.table import as_numbers, column_of, names_of
 from ..engine.batch import Batch, Plan, Trained
 from ..engine.network import Architecture, forward
 from ..engine.trainer import Steps, Trainer
-from ..stats.thresholds import THRESHOLDS, threshold_names
+from ..stats.thresholds import THRESHOLDS, default_threshold, threshold_names
 from ..words import quoted
 from .crossval import CrossValidation, Fit, StoppedError, check_size, cross_validate
 from .design import Design
@@ -68,7 +68,7 @@ def esm_net(
         Plan(arch, "cross_entropy", maxit=100, reltol=1e-5),
         real_number("decay", decay),
         real_number("sens", sens, 0, 1),
-        "max_sens_spec" if "max_sens_spec" in names else names[0],
+        default_threshold(names),
         nested,
     )
     networks = comb(len(study.data.encoding.names), 2) * (1 + nested * np.prod(pairs.inner_folds))

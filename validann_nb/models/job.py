@@ -8,7 +8,6 @@ from threading import RLock
 from time import perf_counter
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from ..checks import check_keywords
 from ..engine.trainer import Progress, Steps
 
 P = ParamSpec("P")
@@ -102,6 +101,3 @@ class Task(Generic[P, R]):
 
     def __repr__(self) -> str:
         return f"<validann_nb.{self.name}>"
-
-    def check_keywords(self, keywords: Any) -> None:
-        check_keywords(self.name, keywords, self.__signature__.parameters)

@@ -15,6 +15,7 @@ from ..data.folds import Fold, Splitter
 from ..data.labels import Label
 from ..data.response import Response
 from ..data.rows import Rows
+from ..displayed import Displayed, Text
 from ..stats.intervals import conformal_margin
 from ..stats.predictions import Predictions
 from ..stats.scores import score_table
@@ -32,27 +33,6 @@ class Variable:
 
     def __repr__(self) -> str:
         return self.name
-
-
-class Text(str):
-    """Text that shows as itself, without quotes, when left on a cell's last line."""
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
-
-
-class Displayed:
-    """A result that shows its sections as text in a terminal and as HTML in a notebook."""
-
-    def __repr__(self) -> str:
-        from ..views.display import as_text
-
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        from ..views.display import as_html
-
-        return as_html(self)
 
 
 @dataclass(eq=False, repr=False)

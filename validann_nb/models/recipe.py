@@ -1,13 +1,14 @@
 """What ann, svem and esm_net share: their options, and a record of how they were called."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any, ParamSpec
 
 import numpy as np
 import pandas as pd
 
+from ..checks import check_keywords
 from ..data.labels import plain_label
 from ..engine.trainer import Steps
 from .crossval import CrossValidation, Fit
@@ -31,6 +32,9 @@ class Recipe(Task[P, Model]):
         self.__signature__ = self.__signature__.replace(parameters=[*own, *shared])
         self.defaults = {name: p.default for name, p in self.__signature__.parameters.items()}
         self.__doc__ = f"{steps.__doc__}{Options.__doc__}"
+
+    def check_keywords(self, keywords: Iterable[str]) -> None:
+        check_keywords(self.name, keywords, self.defaults)
 
     def start(self, *args: P.args, **kwargs: P.kwargs) -> Job[Model]:
         self.check_keywords(kwargs)

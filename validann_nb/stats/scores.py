@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Array
+from ..data.response import Response
 from .classes import class_scores, commonest_share
 from .metrics import error_scores
 from .moments import mean
@@ -28,8 +29,17 @@ def score_table(rows: dict[str, Predictions]) -> pd.DataFrame:
     return table
 
 
-def error_name(pairs: Predictions) -> str:
-    return "LogLoss" if pairs.response.is_classes else "RMSE"
+def error_name(response: Response) -> str:
+    """The score by which models are compared."""
+    return "LogLoss" if response.is_classes else "RMSE"
+
+
+def error_in_words(response: Response) -> str:
+    return "log loss" if response.is_classes else "RMSE"
+
+
+def regression_in_words(response: Response) -> str:
+    return "logistic regression" if response.is_classes else "linear regression"
 
 
 class Difference(NamedTuple):

@@ -46,6 +46,10 @@ def threshold_names(thr: Any) -> list[str]:
     return [one_of("thr", name, THRESHOLDS) for name in names or [""]]
 
 
+def default_threshold(names: list[str]) -> str:
+    return "max_sens_spec" if "max_sens_spec" in names else names[0]
+
+
 def choose_thresholds(scores: Array, present: Array, weights: Array, sens: float) -> Array:
     """One for each of THRESHOLDS. Presence is score >= threshold; ties go to the highest."""
     candidates, hits, false_alarms = cuts(scores, present, weights)

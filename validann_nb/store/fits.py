@@ -14,7 +14,8 @@ from typing import Any
 import pandas as pd
 
 from ..atomic import writable_path
-from ..models.model import Displayed, Model
+from ..displayed import Displayed
+from ..models.model import Model
 from ..words import listed
 from .model_file import read_model, write_model
 

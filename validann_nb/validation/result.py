@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..models.model import Displayed, Model
+from ..displayed import Displayed
+from ..models.model import Model
 from .evaluation import Evaluation
 from .finding import Finding
 from .structure import Structure

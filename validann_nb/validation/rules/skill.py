@@ -8,17 +8,14 @@ from ...models.comparison import paired_difference
 from ...models.model import Model
 from ...stats.moments import mean
 from ...stats.predictions import Predictions
-from ...stats.scores import error_name, scores_of
+from ...stats.scores import error_in_words, error_name, regression_in_words, scores_of
 from ...words import count, number
 from ..evaluation import Evaluation
 from ..finding import PREDICTIVE, Finding
 
-_ERROR_WORDS = {"RMSE": "RMSE", "LogLoss": "log loss"}
-
 
 def _errors(model: Model) -> tuple[str, dict[str, float]]:
-    name = error_name(model.cross_validated["held_out"])
-    return _ERROR_WORDS[name], dict(model.scores[name])
+    return error_in_words(model.response), dict(model.scores[error_name(model.response)])
 
 
 def _mean_loss(pairs: Predictions) -> float:
@@ -72,13 +69,12 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
     slight = max(0.05 * linear, 0.01 * constant)
     if model.size and (linear - own < slight or (gap.upper > 0 and linear - own < 2 * slight)):
         worse = gap.lower > 0 and own - linear > 0.05 * constant and model.method != "esm"
-        kind = "logistic" if model.response.is_classes else "linear"
         how = "better" if worse else "at least as well" if own >= linear else "about as well"
         yield Finding(
             "linear_is_enough",
             "warning" if worse else "info",
             PREDICTIVE,
-            f"A {kind} regression does {how}",
+            f"A {regression_in_words(model.response)} does {how}",
             f"Held-out {words} is {number(own)} for this model and {number(linear)} for that.",
             "Prefer the simpler model, which is easier to explain: size=0 fits it.",
             "scores",
@@ -123,7 +119,7 @@ def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
             "problem" if here > 2 * constant else "warning",
             PREDICTIVE,
             "It does worse on these rows than it did in cross-validation",
-            f"Its {words} is {number(scores[error_name(pairs)])} here, and was "
+            f"Its {words} is {number(scores[error_name(pairs.response)])} here, and was "
             f"{number(errors['held_out'])} on its own held-out rows.",
             "Check that the columns mean the same in both tables, or refit with rows like these.",
             "scores",

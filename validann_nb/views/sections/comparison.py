@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from ...models.comparison import BEST, TIED, WORSE, Comparison
+from ...stats.scores import error_in_words, regression_in_words
 from ...validation.evaluation import evaluate
 from ...validation.findings import verdicts
 from ...words import count, listed
@@ -54,13 +55,9 @@ def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
     best = comparison.best[response]
     lines = comparison.table[comparison.table["response"] == response]
     lines = lines.rename(lambda name: name.removeprefix(f"{response}, ")).rename_axis("Model")
-    error = "log loss" if best.response.is_classes else "RMSE"
     table = lines[[*best.scores.columns, "verdict"]].rename(columns={"verdict": "Verdict"})
     baselines = best.scores.loc[["linear", "constant"]].assign(Verdict="baseline")
-    baselines.index = [
-        "logistic regression" if best.response.is_classes else "linear regression",
-        "constant guess",
-    ]
+    baselines.index = [regression_in_words(best.response), "constant guess"]
     scores = Table(
         "scores",
         f"Held-out scores for {response}",
@@ -74,7 +71,7 @@ def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
         "Are the differences real?",
         "Each line is a 95% interval. If it crosses 0, these rows cannot tell that model from "
         "the best.",
-        partial(differences, lines, error),
+        partial(differences, lines, error_in_words(best.response)),
     )
     return [scores, *[chart] * (len(lines) > 1)]
 

@@ -158,13 +158,11 @@ def _summaries(pairs: Predictions, include_rows: bool) -> Table:
     series = {"Observed": pairs.obs, "Predicted": pairs.pred, "Residual": pairs.residuals}
     table = pd.DataFrame({k: summary_statistics(v, pairs.weights) for k, v in series.items()}).T
     table = table if include_rows else table.drop(columns=["min", "max"])
-    names = {"min": "minimum", "max": "maximum", "var": "variance", "sd": "SD"}
+    names = {"min": "Minimum", "max": "Maximum", "var": "Variance", "sd": "SD"}
     return Table(
         "summaries",
         "Summary statistics",
         "A model that reproduces its data has much the same first two lines. SD is the standard "
         "deviation; a normal distribution has skewness 0 and kurtosis 3.",
-        table.rename(columns=lambda name: names.get(name, name)).rename(
-            columns=lambda n: n[0].upper() + n[1:]
-        ),
+        table.rename(columns=lambda name: names.get(name, name.capitalize())),
     )

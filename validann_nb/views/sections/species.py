@@ -9,7 +9,7 @@ import pandas as pd
 from ...arrays import Array
 from ...data.table import as_numbers, as_table, column_of, names_of
 from ...models.model import Model
-from ...stats.thresholds import STATISTICS, THRESHOLDS
+from ...stats.thresholds import STATISTICS, THRESHOLDS, default_threshold
 from ...words import count
 from ..blocks import Block, Figure, Section, Table
 from ..charts import species as charts
@@ -73,12 +73,7 @@ def _performance(model: Model) -> list[Block]:
     published = model.published_performance
     tables = {"Held out": model.details.get("performance"), "flexsdm's method": published}
     tables = {name: table for name, table in tables.items() if table is not None}
-    default = next(
-        n
-        for n in published.index[::-1]
-        if published.loc[n, "thr_value"] == model.ensemble.threshold
-    )
-    default = "max_sens_spec" if "max_sens_spec" in published.index else default
+    default = default_threshold(list(published.index))
     rules = pd.DataFrame(
         {"Value": published["thr_value"], "Rule": pd.Series(THRESHOLDS)}, published.index
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ...stats.scores import score_table
+from ...stats.scores import regression_in_words, score_table
 from ...validation.evaluation import Evaluation
 from ...validation.findings import verdicts
 from ...validation.rules.errors import bias_in_words
@@ -50,10 +50,9 @@ def _scores(evaluation: Evaluation) -> Table:
     if model is not None and model.rows is not None:
         if given is not None:
             sentences.append(f"The first line is measured on the {count(len(pairs), 'row')} given.")
-        kind = "Logistic" if pairs.response.is_classes else "Linear"
         names = {
             "held_out": "Held-out rows",
-            "linear": f"{kind} regression, held out",
+            "linear": f"{regression_in_words(pairs.response).capitalize()}, held out",
             "constant": "Constant guess, held out",
             "training": "Training rows (flattering)",
         }
