@@ -113,7 +113,7 @@ def processes():
 @each_method
 def test_the_number_of_workers(method, monkeypatch, processes):
     monkeypatch.setattr(trainer, "_CHUNK_CELLS", 20_000)
-    table = table_for(method)
+    table = table_for(method, rows=70)
     models = [fit(method, table), fit(method, table, executor=processes)]
     with ThreadPoolExecutor(3) as threads:
         models.append(fit(method, table, executor=threads))

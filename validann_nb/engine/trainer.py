@@ -20,6 +20,8 @@ from .objective import LONGEST_BLOCK, cells_per_row
 SLICE_SECONDS = 0.05
 # Array operations this large outweigh the interpreter and its lock, and stay in the last cache.
 _CHUNK_CELLS = 1_200_000
+# On shorter tables, threads lose more in passing that lock around than they gain.
+_FEWEST_ROWS_FOR_THREADS = 50
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,9 @@ def _run_here(chunks: list[_Chunk]) -> Generator[None, None, None]:
                 waiting.appendleft(chunk)
 
     # A user's loss is Python code, which threads would not speed up and might upset.
-    workers = 1 if chunks[0].batches[0].custom_loss else worker_count()
+    first = chunks[0].batches[0]
+    alone = first.custom_loss or first.table.shape[1] < _FEWEST_ROWS_FOR_THREADS
+    workers = 1 if alone else worker_count()
     while waiting:
         with one_blas_thread():
             map_on_cores(work_until, [perf_counter() + SLICE_SECONDS] * min(workers, len(waiting)))

@@ -66,8 +66,11 @@ class Job(Generic[R]):
 def _progress_bar(progress: Progress) -> Any:
     from tqdm.auto import tqdm
 
+    class Bar(tqdm):
+        monitor_interval = 0  # its monitor is a thread, which not every Python can start
+
     in_a_log = "ipykernel" not in sys.modules and not sys.stderr.isatty()
-    return tqdm(
+    return Bar(
         desc=progress.stage,
         initial=100 * progress.fraction,
         total=100,
