@@ -45,13 +45,8 @@ def part_random(
     if not holds_measurements(target, str(target.name)) or target.nunique() <= 2:
         strata = pd.factorize(target, use_na_sentinel=False)[0]
     else:
-        strata = (
-            pd.Series(as_numbers(target, str(target.name)))
-            .rank(method="first", pct=True)
-            .fillna(0)
-            .to_numpy()
-            * 3.999
-        ).astype(int)
+        shares = pd.Series(as_numbers(target, str(target.name))).rank(method="first", pct=True)
+        strata = (shares.fillna(0).to_numpy() * 3.999).astype(int)  # quarters, from 0 to 3
 
     rows = np.arange(len(table))
     if method == "loocv":

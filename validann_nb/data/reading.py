@@ -65,8 +65,6 @@ def read_table(
         frame = _read(text, sep, header, decimal, dayfirst, gaps)
     except OSError as error:
         raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
-    except (UnicodeError, LookupError) as error:
-        raise ValueError(f"Cannot decode the file ({error}). Pass its encoding=.") from None
     except (csv.Error, pd.errors.ParserError) as error:
         raise ValueError(f"Cannot split the file; is a quote left open? ({error})") from None
     for name, column in frame.items():
@@ -109,7 +107,10 @@ def _open(
     if content[:4] in _WORKBOOK_SIGNATURES:
         return _Text(_sheet_as_csv(io.BytesIO(content), sheet), is_workbook=True)
     if encoding:
-        text = content.decode(encoding)
+        try:
+            text = content.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise ValueError(f"Cannot decode the file ({error}). Pass its encoding=.") from None
     else:
         text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:

@@ -30,12 +30,6 @@ class Cuts(NamedTuple):
     true_positives: Array
     false_positives: Array
 
-    @property
-    def area(self) -> float:
-        """Under the ROC curve."""
-        up, across = (np.append(0, line / line[-1]) for line in self[1:])
-        return float(np.trapezoid(up, across))
-
     def at(self, thresholds: Array) -> "Cuts":
         passed = np.searchsorted(-self.thresholds, -thresholds, side="right")
         counts = (np.append(0, line)[passed] for line in self[1:])

@@ -84,7 +84,7 @@ def _share_right(pairs: Predictions, rows: str) -> str:
         f"It gets {percent(np.trace(counts) / counts.sum())} of {rows} right; always naming the "
         f"commonest class would get {percent(commonest)}."
     )
-    if pairs.response.is_binary and 0.75 < commonest < 1:
+    if pairs.response.is_binary and commonest > 0.75:
         rare = int(counts.sum(axis=0).argmin())
         found = percent(rates(counts)["Recall"][rare])
         text += f" It finds {found} of the rarer one, {pairs.response.class_name(rare)}."

@@ -75,6 +75,7 @@ def _complete(
         return Given(pairs.take(kept), kept, rows - len(kept))
     # Results are worked out on first use, by when the user may have changed the arrays given.
     own = replace(pairs, obs=obs.copy(), pred=pred.copy(), time=copy(time))
+    # Without times the two are equal, and keeping one spares an array as long as the data.
     return Given(own, steps if time is None else kept, 0)
 
 

@@ -97,12 +97,13 @@ def full_page(subject: Any, include_rows: bool = True, sites: Any = None) -> Pag
 
 
 def _comparison_page(comparison: Comparison, include_rows: bool, in_detail: bool) -> Page:
-    sections = [compared.overview_section(comparison)]
+    evaluations = {response: evaluate(best) for response, best in comparison.best.items()}
+    sections = [compared.overview_section(comparison, evaluations)]
     for number, (response, best) in enumerate(comparison.best.items(), 1):
         blocks = compared.scores_of_response(comparison, response)
         if in_detail and len(comparison.best) <= _MOST_IN_DETAIL:
             name = comparison.names[comparison.models.index(best)]
-            evaluation = evaluate(best)
+            evaluation = evaluations[response]
             evidence = [f.chart for f in evaluation.findings if f.chart != "scores"]
             names = dict.fromkeys([*_OF_THE_BEST, *evidence, "code"])
             (details,) = full_page(Result(evaluation), include_rows).only(*names).sections

@@ -8,7 +8,7 @@ from ...stats.calibration import calibration
 from ...stats.classes import confusion_counts, exact_interval, rankings
 from ...stats.moments import ratio
 from ...stats.predictions import Predictions
-from ...stats.ranking import Cuts, cuts
+from ...stats.ranking import Cuts, auc, cuts
 from ...words import number
 from .base import (
     BLUE,
@@ -108,7 +108,7 @@ def roc(pairs: Predictions, thresholds: dict[str, float], draw: Draw) -> Chart:
         counted = cuts(*ranking, pairs.weights)
         at = _along_curve(counted, max(40, 600 // len(curves)))
         up, across = (np.append(0, line[at] / line[-1]) for line in counted[1:])
-        lines[f"{name} (AUC {counted.area:.3f})"] = across, up
+        lines[f"{name} (AUC {auc(*ranking, pairs.weights):.3f})"] = across, up
     titles = "False positive rate (1 − specificity)", "True positive rate (sensitivity)"
     layers = [_curves(draw, lines, *titles), guide(draw, [0, 1], [0, 1])]
     if thresholds:

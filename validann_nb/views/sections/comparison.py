@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...models.comparison import BEST, TIED, WORSE, Comparison
 from ...stats.scores import error_in_words, regression_in_words
-from ...validation.evaluation import evaluate
+from ...validation.evaluation import Evaluation
 from ...validation.findings import verdicts
 from ...words import count, listed
 from ..blocks import Block, Figure, Section, Table
@@ -19,7 +19,8 @@ def _names(lines: pd.DataFrame, verdict: str, response: str) -> list[str]:
     return [name.removeprefix(f"{response}, ") for name in lines.index[lines["verdict"] == verdict]]
 
 
-def overview_section(comparison: Comparison) -> Section:
+def overview_section(comparison: Comparison, evaluations: dict[str, Evaluation]) -> Section:
+    """`evaluations` are of each response's best model."""
     lines = {}
     for response, table in comparison.table.groupby("response", sort=False):
         best = comparison.best[response]
@@ -27,7 +28,7 @@ def overview_section(comparison: Comparison) -> Section:
         lines[response] = {
             "Lowest error": _names(table, BEST, response)[0],
             "Its skill": f"{skill} {best.scores.loc['held_out', skill]:z.2f}",
-            "Predicts new rows?": verdicts(evaluate(best))[0].answer,
+            "Predicts new rows?": verdicts(evaluations[response])[0].answer,
             "Cannot be told apart from it": listed(_names(table, TIED, response), 12) or "none",
             "Clearly worse": listed(_names(table, WORSE, response), 12) or "none",
         }
