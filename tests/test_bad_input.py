@@ -113,7 +113,7 @@ def test_a_bad_setting_is_named(name, text, message, capsys):
         lambda t: t.assign(c=t.a),
         lambda t: t.assign(c=np.arange(len(t)) == 3),
         lambda t: t.assign(a=t.a * 1e90, b=t.b * 1e-90, c=t.c + 1e12),
-        lambda t: t.assign(c=t.c.where(t.index != 3, 1e30)),
+        lambda t: t.assign(c=t.c.where(t.index != 3, 3e30)),
         lambda t: t.iloc[:9],
     ],
     ids=["constant", "duplicate", "nearly constant", "scales", "wild value", "few rows"],

@@ -23,7 +23,8 @@ def agree(ours, theirs, what, atol=1e-9):
 def agree_by_name(ours, theirs):
     for name, value in theirs.items():
         # Rounding in R splits tied ratios before it ranks them, which moves Boyce a little.
-        agree(ours.loc[name], value, name, atol=0.01 if name == "BOYCE" else 1e-9)
+        own = f"{name}_flexsdm" if name == "BOYCE" else name
+        agree(ours.loc[own], value, name, atol=0.01 if name == "BOYCE" else 1e-9)
 
 
 @cases("validann")

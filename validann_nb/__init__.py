@@ -8,7 +8,6 @@ from .version import __version__
 if TYPE_CHECKING:
     from .data.datasets import dataset
     from .data.partitions import part_random
-    from .data.reading import read_table
     from .models.ann import ann
     from .models.comparison import Comparison, compare
     from .models.esm import esm_net
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from .models.model import Model
     from .models.svem import svem
     from .models.sweep import sweep
+    from .reading.read import read_table
     from .stats.thresholds import sdm_eval
     from .store.fits import Fits
     from .store.model_file import load
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "data.datasets": ["dataset"],
     "data.partitions": ["part_random"],
-    "data.reading": ["read_table"],
+    "reading.read": ["read_table"],
     "models.ann": ["ann"],
     "models.comparison": ["Comparison", "compare"],
     "models.esm": ["esm_net"],

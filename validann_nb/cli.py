@@ -30,7 +30,11 @@ def _add_settings(group: Any, settings: Sequence[Setting]) -> None:
             extra["choices"] = setting.choices
         if extra.get("choices") == YES_NO:
             extra |= {"nargs": "?", "const": "yes"}
-        group.add_argument(f"--{setting.name.replace('_', '-')}", help=setting.help + only, **extra)
+        group.add_argument(
+            f"--{setting.name.replace('_', '-')}",
+            help=setting.help.replace("%", "%%") + only,
+            **extra,
+        )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -45,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.set_defaults(run=run)
         return sub
 
-    table = f"a CSV, TSV or Excel file, or a bundled set: {', '.join(DATASETS)}"
+    table = f"a text, Excel, Parquet, Stata or ARFF file, or a bundled set: {', '.join(DATASETS)}"
     sub = command(
         "report", run_report, "Fit a model, or judge predictions, and write an HTML report."
     )

@@ -5,20 +5,20 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from .atomic import writable_path
 from .data.datasets import DATASETS, dataset
-from .data.reading import read_table
+from .data.gap_codes import without_gap_codes
 from .data.response import describe_response
-from .data.table import as_table, column_of, time_of
+from .data.table import as_table, column_of, is_counted, time_of
 from .models.comparison import Comparison, named_models
 from .models.model import Model
+from .reading.table_file import TableFile
+from .resources import resource_folder
 from .settings import (
     READING,
     SETTINGS,
@@ -28,52 +28,61 @@ from .settings import (
     start_fit,
 )
 from .store.fits import Fits, existing_fits
-from .store.model_file import load
-from .store.spreadsheet import write_csv
+from .store.model_file import MODEL_FILE, load
+from .store.spreadsheet import SCORED_FILE, write_csv
 from .validation.assessment import assess
 from .validation.evaluation import evaluate
 from .validation.given import new_rows
 from .validation.rules.data import extrapolation
 from .validation.validann import validann
 from .views.display import as_text
-from .views.report import report
+from .views.report import PAGE, report
 from .views.text import printable
 from .words import count
+from .writing import FileKind, check_not_read_only, check_replaceable
 
 Arguments = argparse.Namespace
 
 
 def say(text: object, file: Any = None) -> None:
-    encoding = (file or sys.stdout).encoding or "utf-8"
+    encoding = getattr(file or sys.stdout, "encoding", None) or "utf-8"
     print(printable(str(text)).encode(encoding, "replace").decode(encoding), file=file)
 
 
-def _table(name: str, arguments: Arguments) -> tuple[pd.DataFrame, str]:
-    """The table, and the Python that loads it."""
+def _open(name: str, arguments: Arguments) -> TableFile:
     if name in DATASETS and not Path(name).is_file():
-        return dataset(name), f"data = vn.dataset({name!r})"
-    options = read_settings(vars(arguments), READING)
-    return read_table(name, **options), reading_code(Path(name).name, options)
+        return TableFile(dataset(name))
+    return TableFile(name, **read_settings(vars(arguments), READING))
 
 
-def _check_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
+def _loading_code(name: str, arguments: Arguments) -> str:
+    if name in DATASETS and not Path(name).is_file():
+        return f"data = vn.dataset({name!r})"
+    return reading_code(Path(name).name, read_settings(vars(arguments), READING))
+
+
+def _check_outputs(
+    outputs: Sequence[tuple[str | None, FileKind | None]], inputs: Sequence[str | None]
+) -> None:
     """Before any work is done, and so that no file that is needed gets overwritten."""
     taken = {Path(name).expanduser().resolve() for name in inputs if name}
-    for name in filter(None, outputs):
-        if (path := writable_path(name)) in taken:
-            raise ValueError(f"'{name}' is already used in this command. Choose another name.")
-        taken.add(path)
+    for name, kind in outputs:
+        if name:
+            if Path(name).expanduser().resolve() in taken:
+                raise ValueError(f"'{name}' is already used in this command. Choose another name.")
+            taken.add(check_replaceable(name, kind) if kind else check_not_read_only(name))
 
 
 def run_report(arguments: Arguments) -> None:
-    outputs = [arguments.output, arguments.save, arguments.fits]
+    outputs = [(arguments.output, PAGE), (arguments.save, MODEL_FILE), (arguments.fits, None)]
     _check_outputs(outputs, [arguments.file, arguments.newdata])
-    table, code = _table(arguments.file, arguments)
-    newdata = _table(arguments.newdata, arguments)[0] if arguments.newdata else None
+    table = _open(arguments.file, arguments).table({})
+    new_file = _open(arguments.newdata, arguments) if arguments.newdata else None
     if arguments.obs or arguments.sim:
         subject = _judged(as_table(table), arguments)
     else:
-        subject = _fitted(table, code, arguments)
+        subject = _fitted(table, _loading_code(arguments.file, arguments), arguments)
+    newdata = new_file.table(subject.column_types) if new_file else None
     options = {"title": arguments.title, "include_rows": not arguments.no_rows}
     report(subject, arguments.output, newdata=newdata, **options)
     if newdata is not None and subject.response.name in newdata:
@@ -85,7 +94,7 @@ def run_report(arguments: Arguments) -> None:
 def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
     if not (arguments.obs and arguments.sim):
         raise ValueError("--obs and --sim go together: name both columns.")
-    allowed = ("time", "positive", "kind")
+    allowed = ("time", "positive", "kind", "gap_codes")
     fitting = ["response", "predictors", "newdata", "save", "fits", *(s.name for s in SETTINGS)]
     for name in fitting:
         if name not in allowed and getattr(arguments, name):
@@ -94,13 +103,19 @@ def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
             )
     settings = read_settings(vars(arguments), SETTINGS)
     obs, sim = column_of(table, arguments.obs, "--obs"), column_of(table, arguments.sim, "--sim")
+    gap_codes = settings.get("gap_codes", True)
+    if gap_codes and "kind" not in settings:
+        obs = without_gap_codes(arguments.obs, obs)[0]
     if describe_response(obs, arguments.obs, settings.get("kind")).is_classes:
         fractions = sim.dtype.kind == "f" and (sim.dropna() % 1 != 0).any()
         given = {"prob" if fractions else "pred": sim}
         return assess(obs=obs, positive=settings.get("positive"), **given)
     time = settings.get("time")
     return validann(
-        obs=obs, sim=sim, time=False if time is False else time_of(table, time, True)[0]
+        obs=obs,
+        sim=sim,
+        time=False if time is False else time_of(table, time, True)[0],
+        gap_codes=gap_codes,
     )
 
 
@@ -126,10 +141,12 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
 
 
 def run_predict(arguments: Arguments) -> None:
-    _check_outputs([arguments.output], [arguments.model, arguments.file])
+    _check_outputs([(arguments.output, SCORED_FILE)], [arguments.model, arguments.file])
     stored = arguments.fitid is not None
     model = existing_fits(arguments.model)[arguments.fitid] if stored else load(arguments.model)
-    table, name = _table(arguments.file, arguments)[0], model.response.name
+    file, name = _open(arguments.file, arguments), model.response.name
+    types = {predictor.name: predictor.levels for predictor in model.encoding.predictors}
+    table = file.table(types, only_those=not model.encoding.unnamed_columns)
     thr = arguments.thr
     thr = float(thr) if thr and thr.replace(".", "", 1).isdigit() else thr
     added = {f"predicted_{name}": model.predict(table, thr)}
@@ -142,12 +159,22 @@ def run_predict(arguments: Arguments) -> None:
         say(f"{finding.severity}: {finding.text}", sys.stderr)
     if gaps := int(added[f"predicted_{name}"].isna().sum()):
         say(f"warning: no prediction for {count(gaps, 'row')} with gaps.", sys.stderr)
-    renamed = {column: f"{column}_earlier" for column in table if column in added}
-    scored = table.rename(columns=renamed).assign(**added)
-    if not table.index.equals(pd.RangeIndex(len(table))):
-        scored = scored.reset_index(names=table.index.name or "row", allow_duplicates=True)
-    write_csv(scored, arguments.output)
+    typed, text_columns = file.as_typed()
+    scored = _beside(typed, added)
+    write_csv(scored, arguments.output, text_columns)
     say(f"Wrote {count(len(scored), 'row')} to {arguments.output}")
+
+
+def _beside(table: pd.DataFrame, added: dict[str, pd.Series]) -> pd.DataFrame:
+    """Row names become a column again, and earlier predictions are kept under another name."""
+    names = list(table.columns)
+    for position, name in enumerate(names):
+        while name in added or name in names[:position] + names[position + 1 :]:
+            names[position] = name = f"{name}_earlier"
+    scored = table.set_axis(names, axis=1).assign(**{k: v.array for k, v in added.items()})
+    if is_counted(table.index):
+        return scored
+    return scored.reset_index(names=[n or "row" for n in table.index.names], allow_duplicates=True)
 
 
 def run_fits(arguments: Arguments) -> None:
@@ -157,7 +184,7 @@ def run_fits(arguments: Arguments) -> None:
 def run_lab(arguments: Arguments) -> None:
     folder = Path(arguments.folder).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
-    for notebook in files("validann_nb.example_notebooks").iterdir():
+    for notebook in resource_folder("example_notebooks").iterdir():
         if notebook.name.endswith(".ipynb") and not (folder / notebook.name).exists():
             with (folder / notebook.name).open("xb") as copy:
                 copy.write(notebook.read_bytes())

@@ -217,6 +217,13 @@ SETTINGS = (
         several=True,
     ),
     Setting(
+        "gap_codes",
+        "Codes for gaps",
+        "Take numbers such as -999, far outside the rest of a column, as gaps.",
+        _is_yes,
+        YES_NO,
+    ),
+    Setting(
         "scale",
         "Standardise",
         "Put columns on one scale for training. Rarely wise to turn off.",
@@ -237,6 +244,7 @@ READING = (
     Setting(
         "dayfirst", "Day first", "Whether 01/02/2024 is the first of February.", _is_yes, YES_NO
     ),
+    Setting("date_format", "Date format", "For dates that read several ways, such as %y-%m-%d."),
     Setting(
         "na_values",
         "Words for a gap",

@@ -4,6 +4,7 @@ They skip the built-in cross-validation, as scikit-learn brings its own. The fit
 `model_`, for `vn.validann(estimator.model_, x=..., obs=...)`.
 """
 
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -27,7 +28,7 @@ class _Estimator(BaseEstimator):
     def _fit(self, x: Array, y: Any, kind: str, sample_weight: Any) -> Self:
         settings = self.get_params()
         seed = settings.pop("random_state")
-        if not isinstance(seed, int):
+        if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(1_000_000)
         weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
         check_consistent_length(y, weights)

@@ -4,7 +4,7 @@ const PART_BYTES = 4_000_000;
 const PROMPT = "Upload a file";
 
 function render({ model, el }) {
-  const input = element("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", hidden: "" });
+  const input = element("input", { type: "file", hidden: "" });
   const button = element("button", { type: "button", class: "jupyter-widgets jupyter-button" }, PROMPT);
   let file = null;
 

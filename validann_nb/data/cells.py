@@ -1,11 +1,14 @@
 """Find the few words that keep a column of numbers from being numeric."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 _SAMPLE_SIZE = 1_000
 _MOST_CATEGORY_CODES = 10
 _LEAST_REGULAR_SHARE = 0.05
+_LIMIT = r"[<>≤≥]=?\s*(-?[\d.,]+|LO[DQ]|M?DL)|(?i:n\.?d\.?|bdl|blq|trace)"
 
 
 def stray_words(column: pd.Series) -> pd.Series:
@@ -20,13 +23,19 @@ def stray_words(column: pd.Series) -> pd.Series:
     # A sample rules out ordinary labels without a pass over the whole column.
     sample = _as_text(column.iloc[:: max(1, len(column) // _SAMPLE_SIZE)]).dropna()
     if len(sample) >= _SAMPLE_SIZE // 10 and _is_number(sample).mean() < 0.25:
-        return nothing
+        distinct = sample.drop_duplicates()
+        if (_is_number(distinct) | distinct.str.fullmatch(_LIMIT)).mean() < 0.5:
+            return nothing
 
     cells = _as_text(column)
     counts = cells.value_counts()
     is_number = _is_number(counts.index.to_series())
     numbers, words = counts[is_number], counts[~is_number]
-    if words.empty or numbers.sum() <= words.sum() or _are_levels(numbers, words):
+    if words.empty or numbers.empty or _are_levels(numbers, words):
+        return nothing
+    # One word such as ND may fill most rows, and still stand among many different measurements.
+    varied = len(numbers) > max(_MOST_CATEGORY_CODES, 2 * len(words))
+    if not (numbers.sum() > words.sum() or varied or words.index.str.fullmatch(_LIMIT).all()):
         return nothing
     return column[cells.isin(words.index).to_numpy()]
 
@@ -40,10 +49,17 @@ def describe_stray_words(name: str, column: pd.Series) -> str | None:
     others = len(words) - 1
     more = f" and {others:,} more such {'cell' if others == 1 else 'cells'}" if others else ""
     origin = " (counting from 0)" if column.index.equals(pd.RangeIndex(len(column))) else ""
+    way_out = (
+        f"Correct the data, or read the word as a gap with read_table(..., na_values=[{word!r}])"
+    )
+    if re.fullmatch(_LIMIT, word.strip()):
+        way_out = (
+            "That is a limit of detection. Leaving such rows out would bias a fit, so put a "
+            "number in their place, such as half a lower limit"
+        )
     return (
         f"Column {name!r} holds numbers, but also {word!r} in row {words.index[0]}{origin}{more}. "
-        f"Correct the data, or read the word as a gap with read_table(..., na_values=[{word!r}]), "
-        "or, if the values are labels, convert the column with .astype('category')."
+        f"{way_out}, or, if the values are labels, convert the column with .astype('category')."
     )
 
 
@@ -59,7 +75,7 @@ def _is_number(text: pd.Series) -> np.ndarray:
 
 def _are_levels(numbers: pd.Series, words: pd.Series) -> bool:
     """Tell category codes from measurements, given how often each number and word occurs."""
-    if numbers.index.str.match(r"0\d+$").any():
+    if numbers.index.str.match(r"0\d+$").any() and not numbers.index.str.contains(r"\.").any():
         return True
     few_codes = len(numbers) <= _MOST_CATEGORY_CODES and bool(
         (pd.to_numeric(numbers.index.astype(object)) % 1 == 0).all()

@@ -14,8 +14,9 @@ import pandas as pd
 
 from ..arrays import Array
 from ..words import count, quoted, suggestion
+from .gap_codes import NOTHING_KNOWN, GapCodes
 from .labels import Label, codes_of
-from .table import as_numbers, as_table, default_names, has_names
+from .table import as_numbers, as_table, default_names, has_names, with_labels
 
 GAP = "(missing)"
 
@@ -25,6 +26,7 @@ class Predictor:
     name: str
     levels: tuple[Label, ...] = ()
     gap_input: bool = False  # a gap is a level of its own, or has an indicator
+    gap_codes: GapCodes = NOTHING_KNOWN
 
     @property
     def input_names(self) -> list[str]:
@@ -38,7 +40,7 @@ class Predictor:
 
     def read(self, column: pd.Series) -> Array:
         if not self.levels:
-            return as_numbers(column, self.name)
+            return self.gap_codes.blank(self.name, as_numbers(column, self.name))
         codes = codes_of(column, self.levels, self.name)
         return np.nan_to_num(codes, nan=len(self.levels)) if self.gap_input else codes
 
@@ -84,6 +86,7 @@ class Encoding:
 
     def select(self, data: Any, argument: str = "data") -> pd.DataFrame:
         """The predictors' columns: by name, or by position where either side has no names."""
+        data = with_labels(data) if getattr(data, "ndim", 0) == 1 else data
         if isinstance(data, pd.Series) and data.index[:1000].isin(self.names).any():
             data = data.to_frame().T.infer_objects()  # a lone row, with names
         table = as_table(data, argument)

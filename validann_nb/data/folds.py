@@ -13,6 +13,7 @@ from ..arrays import Array
 from ..checks import whole_number, within_limit
 from ..words import count, quoted
 from .rows import Prepared, Rows, copies_among
+from .split_columns import labelled_splits
 from .table import column_of, column_or_values
 
 SMALL_TABLE, LARGE_TABLE = 200, 50_000
@@ -30,8 +31,19 @@ class Splitter:
 
     folds: tuple[Fold, ...]
 
-    def split(self, *_: Any) -> Iterator[tuple[Array, Array]]:
+    def split(self, *_: Any, **__: Any) -> Iterator[tuple[Array, Array]]:
         return ((fold.train, fold.test) for fold in self.folds)
+
+    def get_n_splits(self, *_: Any, **__: Any) -> int:
+        return len(self.folds)
+
+
+def reusable(cv: Any) -> Any:
+    """scikit-learn's (train, test) pairs as a Splitter; a generator of them works only once."""
+    cv = list(cv) if isinstance(cv, Iterator) else cv
+    if isinstance(cv, list | tuple) and cv and isinstance(cv[0], list | tuple) and len(cv[0]) == 2:
+        return Splitter(tuple(Fold(*split) for split in cv))
+    return cv
 
 
 def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generator | None) -> Array:
@@ -89,15 +101,16 @@ def make_folds(
     if is_off(cv):
         return [], ""
     _check_classes_can_be_held_out(data)
-    if isinstance(cv, list) and cv and isinstance(cv[0], tuple):  # scikit-learn's (train, test)
-        cv = Splitter(tuple(Fold(*split) for split in cv))
+    cv = reusable(cv)
     columns = partition_columns(data.table, cv)
     if not columns and isinstance(cv, str | Real):
         return _dealt_folds(data, cv, rng, in_sequence, usual)
     if columns or not hasattr(cv, "split"):
         indexed = not data.encoding.unnamed_columns
         parts = [column_or_values(data.table, part, "cv", indexed) for part in columns or [cv]]
-        splits: Iterable[Any] = (s for part in parts for s in _labelled(part.iloc[data.rows.kept]))
+        splits: Iterable[Any] = (
+            s for part in parts for s in labelled_splits(part.iloc[data.rows.kept])
+        )
     else:
         splits = _from_splitter(cv, data.rows)
     folds: list[Fold] = []
@@ -146,20 +159,13 @@ def _dealt_folds(
     return folds, how + (", groups kept whole" if rows.groups is not None else "")
 
 
-def _labelled(labels: pd.Series) -> Iterator[tuple[Array, Array]]:
-    if labels.isna().any():
-        row = labels.index[labels.isna().argmax()]
-        raise ValueError(f"The partition '{labels.name}' has a gap in row {row}. Give it a fold.")
-    codes, names = pd.factorize(labels, sort=True)
-    for code, name in enumerate(names):
-        if name == "test" or not {"train", "test"} <= set(names):
-            yield np.flatnonzero(codes != code), np.flatnonzero(codes == code)
-
-
 def _from_splitter(splitter: Any, rows: Rows) -> Iterator[tuple[Array, Array]]:
     """The splitter sees the whole table, as its user does; dropped rows are then taken out."""
     place = np.full(len(rows.index), -1)
     place[rows.kept] = np.arange(len(rows))
+    # One that balances groups or classes would be misled by rows that are not there.
+    if re.search("Group|Stratified", type(splitter).__name__):
+        place = np.arange(len(rows))
     extra = [] if rows.groups is None else [rows.groups[place]]
     for split in splitter.split(rows.values[:, place].T, rows.y[place], *extra):
         try:

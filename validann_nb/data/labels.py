@@ -11,9 +11,12 @@ import pandas as pd
 from ..arrays import Array
 from ..words import quoted
 from .cells import describe_stray_words
+from .spellings import readings
 from .table import is_numeric
 
 Label = bool | int | float | str
+# The key in a table's attrs under which read_table says how each column's gaps were spelt.
+GAP_WORDS = "gap_words"
 
 
 def plain_label(value: Any) -> Label:
@@ -74,7 +77,33 @@ def position_of(label: Any, levels: Sequence[Label]) -> int | None:
 def _positions(labels: Sequence[Label], levels: Sequence[Label]) -> list[int | None]:
     known: dict[Label, int] = {level: code for code, level in enumerate(levels)}
     known |= {str(level): code for code, level in enumerate(levels)}
-    return [known.get(label, known.get(str(label))) for label in labels]
+    positions = [known.get(label, known.get(str(label))) for label in labels]
+    if all(
+        code is not None and not isinstance(x, float)
+        for x, code in zip(labels, positions, strict=True)
+    ):
+        return positions
+    by_meaning: dict[Label, list[int]] = {}
+    for code, level in enumerate(levels):
+        by_meaning.setdefault(_meaning(level), []).append(code)
+
+    def position(label: Label, exact: int | None) -> int | None:
+        alike = by_meaning.get(_meaning(label), [])
+        if isinstance(label, float) and len(alike) > 1:
+            return None  # the number 1.1 may have been the level 1.10
+        return alike[0] if exact is None and len(alike) == 1 else exact
+
+    return list(map(position, labels, positions))
+
+
+def _meaning(label: Label) -> Label:
+    """What a label becomes in a column where nothing shows it to be text."""
+    if not isinstance(label, str):
+        return label
+    if label.lower() in ("true", "false"):
+        return label.lower() == "true"
+    numbers = set(readings(label.removesuffix("%")).values())
+    return numbers.pop() / (100 if label.endswith("%") else 1) if len(numbers) == 1 else label
 
 
 def unseen_labels(column: pd.Series, levels: Sequence[Label]) -> list[Label]:
@@ -87,13 +116,26 @@ def codes_of(column: pd.Series, levels: Sequence[Label], name: str) -> Array:
     """Each row's position among the levels, as floats with NaN for gaps."""
     codes, labels = _distinct(column)
     positions = _positions(labels, levels)
+    of_gaps = _level_read_as_gap(column, levels, name) if (codes < 0).any() else None
     unseen = [x for x, code in zip(labels, positions, strict=True) if code is None and x != ""]
     if unseen:
         raise ValueError(
             f"'{name}' has a category that the model never saw: {quoted(unseen)}. It knows "
             f"{quoted(levels, 20)}. Correct or drop those rows, or fit again with them."
         )
-    return np.array([*positions, None], dtype=float)[codes]
+    return np.array([*positions, of_gaps], dtype=float)[codes]
+
+
+def _level_read_as_gap(column: pd.Series, levels: Sequence[Label], name: str) -> int | None:
+    """A file with few levels may not show that its None or NA is one. The model knows better."""
+    spelt = column.attrs.get(GAP_WORDS, {}).get(name, [])
+    known = [word for word in spelt if word in levels]
+    if known and len(spelt) > 1:
+        raise ValueError(
+            f"'{name}' has the level {known[0]!r}, which was read as a gap like the column's "
+            "other gaps. Read the file with read_table(..., like=model)."
+        )
+    return levels.index(known[0]) if known else None
 
 
 def holds_measurements(column: pd.Series, name: str) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 from ..arrays import Array
 from ..checks import one_of, within_limit
 from ..words import quoted
+from .gap_codes import NOTHING_KNOWN, GapCodes
 from .labels import Label, check_spelling, codes_of, holds_measurements, levels_of, position_of
 from .table import as_numbers, is_date
 
@@ -22,6 +23,8 @@ class Response:
     kind: str = "continuous"
     levels: tuple[Label, ...] = ()
     positive: int = 1  # of two classes, the one whose probability the network gives
+    gap_codes: GapCodes = NOTHING_KNOWN
+    output_per_class: bool = False  # even of two classes, as with nnet's class.ind
 
     @property
     def is_classes(self) -> bool:
@@ -33,14 +36,14 @@ class Response:
 
     @property
     def outputs(self) -> int:
-        return len(self.levels) if len(self.levels) > 2 else 1
+        return len(self.levels) if len(self.levels) > 2 or self.output_per_class else 1
 
     @property
     def output_names(self) -> list[str]:
         """What each output unit gives."""
         if not self.is_classes:
             return [self.name]
-        levels = [self.levels[self.positive]] if self.is_binary else self.levels
+        levels = [self.levels[self.positive]] if self.outputs == 1 else self.levels
         return [f"P({self.name} = {level})" for level in levels]
 
     def class_name(self, code: int) -> str:
@@ -58,14 +61,18 @@ class Response:
         """From (outputs, rows): the predictions or class codes, and the (classes, rows) chances."""
         if not self.is_classes:
             return outputs[0], None
+        chances = self.chances(outputs)
         if self.is_binary:
-            codes = np.where(outputs[0] >= threshold, self.positive, 1 - self.positive)
+            share = (
+                outputs[0] if len(outputs) == 1 else chances[self.positive] / chances.sum(axis=0)
+            )
+            codes = np.where(share >= threshold, self.positive, 1 - self.positive)
         else:
             codes = outputs.argmax(axis=0)
-        return np.where(np.isnan(outputs[0]), np.nan, codes), self.chances(outputs)
+        return np.where(np.isnan(outputs[0]), np.nan, codes), chances
 
     def chances(self, outputs: Array) -> Array:
-        if not self.is_binary:
+        if not self.is_binary or len(outputs) == 2:
             return outputs
         return np.stack([1 - outputs[0], outputs[0]][:: 1 if self.positive else -1])
 

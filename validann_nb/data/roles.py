@@ -6,6 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from .gap_codes import codes_in
 from .labels import holds_measurements
 from .table import is_date, is_numeric
 
@@ -38,6 +39,8 @@ def reason_to_leave_out(column: pd.Series, name: str, keeps_gaps: bool = False) 
     if is_date(column) or column.dtype.kind == "m":
         return "it holds dates or times"
     gaps = np.mean(pd.isna(column.array)) if len(column) else 1
+    if is_numeric(column) and (codes := codes_in(column)):
+        gaps += column.isin(codes).mean()
     if gaps == 1:
         return "it is empty"
     if gaps > 0.5 and not keeps_gaps:

@@ -1,6 +1,7 @@
 """The rows that a model learns from, checked and reduced to numbers."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..checks import LARGEST_NUMBER, one_of, within_limit
+from ..checks import LARGEST_NUMBER, one_of, true_or_false, within_limit
 from ..words import count, listed, quoted
 from .encoding import Encoding, Predictor
+from .gap_codes import GapCodes, without_gap_codes
 from .labels import check_spelling, holds_measurements, levels_of
 from .response import Response, describe_response
 from .roles import default_predictors
@@ -105,6 +107,7 @@ def prepare(
     positive: Any = None,
     missing: str = "drop",
     categorical: Any = None,
+    gap_codes: bool = True,
 ) -> Prepared:
     """`reserved` names columns with another role, which cannot be predictors by default."""
     table, indexed = as_table(data), own_index(data) is not None
@@ -130,13 +133,21 @@ def prepare(
 
     columns = {name: table[name] for name in names}
     categories = [n for n in names if n in as_spelt or _is_category(columns[n], n)]
-    gaps = {target_name: _gaps(target), "weights": np.isnan(row_weights)}
+    while target_name in names:  # values given beside a predictor of that name
+        target_name = "response" if target_name == "y" else f"{target_name}_response"
+    codes: dict[str, tuple[float, ...]] = {}
+    if true_or_false("gap_codes", gap_codes):
+        for name in (name for name in names if name not in categories):
+            columns[name], codes[name] = without_gap_codes(name, columns[name])
+        if target_name not in as_spelt and kind in (None, "continuous", "regression"):
+            target, codes[target_name] = without_gap_codes(target_name, target)
+    gaps = [(target_name, _gaps(target)), ("weights", np.isnan(row_weights))]
     if group is not None:
-        gaps[str(group.name or "groups")] = _gaps(group)
+        gaps.append((str(group.name or "groups"), _gaps(group)))
     if not keeps_gaps:
-        gaps |= {name: _gaps(column) for name, column in columns.items()}
-    gap_counts = {name: int(flags.sum()) for name, flags in gaps.items() if flags.any()}
-    incomplete = np.logical_or.reduce(list(gaps.values()))
+        gaps += [(name, _gaps(column)) for name, column in columns.items()]
+    gap_counts = {name: int(flags.sum()) for name, flags in gaps if flags.any()}
+    incomplete = np.logical_or.reduce([flags for _, flags in gaps])
     kept = np.flatnonzero(~incomplete & (row_weights > 0))
     _check_enough_rows(len(kept), len(table), gap_counts)
     if len(kept) < len(table):
@@ -153,7 +164,7 @@ def prepare(
     cells = len(kept) * len(encoding.input_names)
     within_limit("cells in the encoded table", cells, "Use fewer rows, predictors or categories.")
     rows = Rows(
-        table.index if indexed or own_index(response) is None else response.index,
+        table.index if indexed or own_index(response) is None else own_index(response),
         kept,
         encoding.read(columns, len(kept)),
         described.encode(target).copy(),
@@ -165,7 +176,22 @@ def prepare(
         int(incomplete.sum()),
     )
     _check_variation(rows, described, encoding)
+    described, encoding = with_spans(described, encoding, rows, codes)
     return Prepared(described, encoding, rows, table, keeps_gaps, time_column, left_out)
+
+
+def with_spans(
+    response: Response, encoding: Encoding, rows: Rows, codes: Mapping[str, tuple[float, ...]]
+) -> tuple[Response, Encoding]:
+    """Each column's range and codes, by which the gap codes of new rows are told."""
+
+    def known(column: Any, values: Array) -> Any:
+        span = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+        spanned = span if span[0] < span[1] and not column.levels else None
+        return replace(column, gap_codes=GapCodes(spanned, codes.get(column.name, ())))
+
+    predictors = tuple(map(known, encoding.predictors, rows.values))
+    return known(response, rows.y), replace(encoding, predictors=predictors)
 
 
 def _own_column(table: pd.DataFrame, given: Any) -> str | None:
@@ -231,7 +257,7 @@ def _predictor(
 ) -> Predictor:
     gap_input = keeps_gaps and bool(_gaps(column).any())
     if not is_category:
-        return Predictor(name, gap_input=gap_input)
+        return Predictor(name, gap_input=gap_input, gap_codes=GapCodes((-np.inf, np.inf)))
     within_limit(
         "levels of one category", column.nunique(), f"Leave '{name}' out, or merge its rare levels."
     )

@@ -20,7 +20,16 @@ def default_names(columns: int) -> list[str]:
 
 
 def has_names(data: Any) -> bool:
-    return isinstance(data, Mapping) or hasattr(data, "columns")
+    if hasattr(data, "dims") and hasattr(data, "indexes"):  # xarray, whose names are optional
+        return isinstance(data, Mapping) or (data.ndim == 2 and data.dims[1] in data.indexes)
+    records = isinstance(data, list) and bool(data) and isinstance(data[0], Mapping | pd.Series)
+    fields = isinstance(data, np.ndarray) and data.dtype.names is not None
+    return records or fields or isinstance(data, Mapping) or hasattr(data, "columns")
+
+
+def with_labels(data: Any) -> Any:
+    """An xarray as pandas, so that its labels count as theirs do."""
+    return data.to_pandas() if hasattr(data, "dims") and getattr(data, "indexes", None) else data
 
 
 def as_table(data: Any, argument: str = "data") -> pd.DataFrame:
@@ -30,21 +39,22 @@ def as_table(data: Any, argument: str = "data") -> pd.DataFrame:
             f"{argument} must be a DataFrame or an array, not {data!r}. "
             "To use a file, pass vn.read_table(path)."
         )
+    named, data = has_names(data), with_labels(data)
     if isinstance(data, pd.Series):
         data = data.to_frame("x1" if data.name is None else data.name)
     elif isinstance(data, Mapping):
         data = pd.DataFrame(data if any(map(np.ndim, data.values())) else [data])
-    elif hasattr(data, "to_pandas"):
+    elif hasattr(data, "to_pandas") and named:
         data = data.to_pandas()
     elif not isinstance(data, pd.DataFrame):
         try:
-            data = pd.DataFrame(data, copy=False)
+            data = pd.DataFrame(np.asarray(data) if hasattr(data, "dims") else data, copy=False)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{argument} must be a table of rows and columns: {error}") from None
-        if isinstance(data.columns, pd.RangeIndex):
-            data.columns = default_names(data.shape[1])
     table = data.copy(deep=False)
-    table.columns = pd.Index([str(name) for name in data.columns], dtype=object)
+    numbered = not named and isinstance(data.columns, pd.RangeIndex)
+    names = default_names(data.shape[1]) if numbered else map(str, data.columns)
+    table.columns = pd.Index(list(names), dtype=object)
     if table.columns.has_duplicates:
         repeated = table.columns[table.columns.duplicated()].unique()
         raise ValueError(f"{argument} has several columns named {quoted(repeated)}. Rename them.")
@@ -72,6 +82,7 @@ def is_name(value: Any) -> bool:
 
 
 def as_column(values: Any, argument: str) -> pd.Series:
+    values = with_labels(values)
     if isinstance(values, pd.DataFrame | np.ndarray) and values.shape[1:] == (1,):
         values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else values[:, 0]
     if isinstance(values, pd.Series):
@@ -82,6 +93,7 @@ def as_column(values: Any, argument: str) -> pd.Series:
 
 
 def own_index(values: Any) -> pd.Index | None:
+    values = with_labels(values)
     return values.index if isinstance(values, pd.Series | pd.DataFrame) else None
 
 
@@ -96,10 +108,17 @@ def line_up(values: Any, argument: str, other: str, index: pd.Index, by_label: b
         return values.set_axis(index)
     if index.is_unique and values.index.is_unique and index.isin(values.index).all():
         return values.reindex(index)
+    # Only rows that are merely numbered can be matched by position in good conscience.
+    way_out = f", or pass {argument}.to_numpy() to match by position"
     raise ValueError(
-        f"The indexes of {argument} and {other} disagree, so their rows cannot be matched. "
-        f"Give them the same index, or pass {argument}.to_numpy() to match by position."
+        f"The indexes of {argument} and {other} disagree, so their rows cannot be matched. Give "
+        f"them the same index{way_out if is_counted(index) or is_counted(values.index) else ''}."
     )
+
+
+def is_counted(index: pd.Index) -> bool:
+    """Whether an index is pandas' default, and so names nothing."""
+    return index.equals(pd.RangeIndex(len(index)))
 
 
 def column_or_values(table: pd.DataFrame, given: Any, argument: str, indexed: bool) -> pd.Series:

@@ -31,6 +31,9 @@ class _BlasLimit:
         with self.lock:
             if not self.holders:
                 self.limit = _blas().limit(limits=1)
+                # threadpoolctl lets no other thread lift a limit until this one leaves a block.
+                with _blas().limit(limits=None):
+                    pass
             self.holders += 1
         try:
             yield
@@ -38,7 +41,8 @@ class _BlasLimit:
             with self.lock:
                 self.holders -= 1
                 if not self.holders:
-                    self.limit.restore_original_limits()
+                    with self.limit:  # leaving it restores the limits
+                        pass
 
 
 # BLAS threads only slow these small products down, and change their rounding.

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -94,7 +95,8 @@ def paired_difference(first: Model, second: Model, against: str = "held_out") ->
 def compare(*models: Model, names: Iterable[str] | None = None) -> Comparison:
     """Compare models of the same rows on identical folds.
 
-    A model that was validated on other folds, or on none, is validated again on the first one's.
+    The folds are those of the first model that respects every model's groups and time order.
+    A model that was validated on others, or on none, is validated again.
     """
     if len(models) == 1 and isinstance(models[0], list | tuple):
         models = tuple(models[0])
@@ -105,10 +107,30 @@ def compare(*models: Model, names: Iterable[str] | None = None) -> Comparison:
         raise ValueError(f"names must give {len(models)} different names, one for each model.")
     for model in models:
         _check_comparable(models[0], model)
-    reference = next((model for model in models if model.validation), None)
-    if reference is None:
+    validated = [model for model in models if model.validation]
+    if not validated:
         raise ValueError("No model has held-out predictions. Fit at least one without cv=None.")
+    strict = (one for one in validated if all(_is_as_strict(one, other) for other in models))
+    if (reference := next(strict, None)) is None:
+        raise ValueError(
+            "The models have different groups or time orders, and no one's folds respect them "
+            "all. Fit them with the same groups= and time=."
+        )
     return Comparison([_on_folds_of(reference, model) for model in models], labels, {})
+
+
+def _is_as_strict(model: Model, other: Model) -> bool:
+    """Whether the model's folds keep apart all that the other's must."""
+    assert model.validation is not None and model.rows is not None and other.rows is not None
+    groups, folds = other.rows.groups, model.validation.folds
+    if other.rows.time is not None and (
+        model.rows.time is None or not np.array_equal(model.rows.steps, other.rows.steps)
+    ):
+        return False
+    if groups is None:
+        return True
+    mixed = any(np.isin(groups[fold.test], groups[fold.train]).any() for fold in folds)
+    return model.rows.groups is not None and not mixed
 
 
 def _distinct_names(models: Iterable[Model]) -> list[str]:
@@ -150,7 +172,7 @@ def _same_folds(first: tuple[Fold, ...], second: tuple[Fold, ...]) -> bool:
 
 
 def _on_folds_of(reference: Model, model: Model) -> Model:
-    assert reference.validation is not None and model.rows is not None
+    assert reference.validation is not None and reference.rows and model.rows
     folds = reference.validation.folds
     if model.validation and _same_folds(model.validation.folds, folds):
         return model
@@ -162,10 +184,14 @@ def _on_folds_of(reference: Model, model: Model) -> Model:
             "cv=other_model.folds."
         )
     keeps_gaps = settings["missing"] == "informative"
-    data = Prepared(model.response, model.encoding, model.rows, pd.DataFrame(), keeps_gaps)
-    in_sequence = model.rows.time is not None
+    # The choices made inside each fold must respect the same groups and order.
+    shared = {name: getattr(reference.rows, name) for name in ("groups", "time", "steps")}
+    rows = replace(model.rows, **shared)
+    data = Prepared(model.response, model.encoding, rows, pd.DataFrame(), keeps_gaps)
+    in_sequence = rows.time is not None
     scheme = reference.validation.scheme
     study = Study(data, list(folds), scheme, settings["seed"], settings["scale"], in_sequence)
     refitted = recipe(study, None, **(own | {"coords": None} if "coords" in own else own))
-    changed = {"partition" if model.method == "esm" else "cv": Variable("folds")}
+    changed: dict[str, Any] = {"partition" if model.method == "esm" else "cv": Variable("folds")}
+    changed |= {name: reference.settings[name] for name in ("groups", "time")}
     return replace(refitted, settings=settings | changed, data_code=model.data_code)

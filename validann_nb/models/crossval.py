@@ -14,7 +14,7 @@ from ..data.response import Response
 from ..data.rows import Rows
 from ..engine.batch import Plan
 from ..engine.network import Architecture
-from ..engine.trainer import Steps, Trainer
+from ..engine.trainer import Progress, Steps, Trainer
 from ..stats.moments import mean
 from ..stats.predictions import Predictions
 from .design import Design
@@ -116,6 +116,7 @@ def cross_validate(
     study: Study, fit_designs: FitDesigns, act_out: str, precise: bool = False
 ) -> Steps[tuple[list[Fit], CrossValidation | None]]:
     """The fit to all rows, followed by each fold's if they all got as far as it did."""
+    yield Progress(0.0, "Starting")
     rows, trainer = study.data.rows, Trainer(study.executor)
     samples = [np.arange(len(rows)), *(fold.train for fold in study.folds)]
     at_once = max(2, _CELLS_AT_ONCE // (len(rows) * len(study.data.encoding.indicators)))

@@ -97,6 +97,9 @@ def equations(model: "Model") -> str:
         lines.append(f"total = {total}")
         for number, name in enumerate(response.output_names, 1):
             lines.append(f"p{number} = exp(z{number}) / total  # {name}")
+    elif len(sums) > 1:
+        for number, (total, name) in enumerate(zip(sums, response.output_names, strict=True), 1):
+            lines.append(f"p{number} = {_activated(arch.act_out, total)}  # {name}")
     else:
         result, name = _activated(arch.act_out, sums[0]), response.output_names[0]
         if (ensemble.offset, ensemble.scale) != (0, 1):

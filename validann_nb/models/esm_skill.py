@@ -8,7 +8,13 @@ import pandas as pd
 from ..arrays import Array
 from ..stats.moments import ratio
 from ..stats.ranking import auc
-from ..stats.thresholds import STATISTICS, choose_thresholds, threshold_statistics, threshold_table
+from ..stats.thresholds import (
+    STATISTICS,
+    boyce,
+    choose_thresholds,
+    threshold_statistics,
+    threshold_table,
+)
 
 
 def member_shares(aucs: Array) -> Array:
@@ -47,12 +53,18 @@ class OutOfFold:
 
     def statistics(self, scores: Array, thresholds: Array) -> Array:
         """(sets, thresholds, statistics), given each prediction's own thresholds."""
-        return np.array(
+        statistics = np.array(
             [
                 threshold_statistics(scores[s], self.present[s], self.weights[s], thresholds[:, s])
                 for s in self.sets
             ]
         )
+        # A fold's few presences cannot fill a hundred windows, so the index is of all together.
+        sides = ((scores[side], self.weights[side]) for side in (self.present, ~self.present))
+        column = list(STATISTICS).index("BOYCE")
+        statistics[..., column] = np.nan
+        statistics[0, :, column] = boyce(*sides)[0]
+        return statistics
 
     def published_statistics(self, shares: Array, sens: float) -> Array:
         """flexsdm's way: each set is scored at the thresholds that suit it best."""

@@ -59,6 +59,8 @@ def from_weights(
 
     nodes: the numbers of inputs, hidden units and outputs.
     order: "validann" or "nnet". R's nnet also needs act_hid="sigmoid".
+    act_out: for several classes "softmax" by default, or "sigmoid" if each output is a logistic
+        unit of its own, as in nnet(x, class.ind(y)).
     predictors: the inputs' names; without them, columns are matched by position.
     levels: the classes of a classifier. With one output it gives the second one's probability.
     response: the name of the column that holds the observed values in new data.
@@ -76,14 +78,19 @@ def from_weights(
     act_out = _output_for(classes, outputs, act_out)
     arch = Architecture(inputs, hidden, outputs, act_hid, act_out, true_or_false("skip", skip))
     weights = read_weights(wts, arch, order, "wts")[None]
-    if outputs == 2:
+    if outputs == 2 and act_out == "softmax":
         arch, weights = _one_output(arch, weights)
     names = default_names(inputs) if predictors is None else names_of(predictors)
     if len(set(names)) != len(names) or len(names) != inputs:
         raise ValueError(f"predictors must be {inputs} different names, one for each input.")
     return Model(
         "imported",
-        Response(response or "y", "nominal" if classes else "continuous", classes),
+        Response(
+            response or ("response" if "y" in names else "y"),
+            "nominal" if classes else "continuous",
+            classes,
+            output_per_class=arch.outputs == 2,
+        ),
         Encoding(tuple(map(Predictor, names)), inputs if predictors is None else 0),
         Ensemble(arch, weights, np.ones(1)),
         settings={"order": order, "response": response},
@@ -102,8 +109,8 @@ def _output_for(classes: tuple[Any, ...], outputs: int, act_out: str) -> str:
         raise ValueError(
             f"levels must name {max(outputs, 2)} different classes for {count(outputs, 'output')}."
         )
-    needed = "softmax" if outputs > 1 else "sigmoid"
-    if act_out not in ("linear", needed) or (act_out, outputs) == ("softmax", 1):
+    needed = "softmax" if outputs > 1 and act_out != "sigmoid" else "sigmoid"
+    if act_out not in ("linear", needed):
         raise ValueError(f"A classifier with {count(outputs, 'output')} needs act_out='{needed}'.")
     return needed
 

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import update_wrapper
 from threading import RLock
 from time import perf_counter
@@ -22,10 +23,13 @@ class Job(Generic[R]):
         self.progress = Progress(0.0, "Starting")
         self.done = False
         self._steps = steps
-        self._started = self.stopping = False
+        self.stopping = False
         self._result: R | None = None
         self._error: BaseException | None = None
         self._lock = RLock()  # a widget's handlers can arrive on another thread
+        # The first step only takes in the data, which the caller is then free to change.
+        with suppress(ValueError):  # `result` raises it
+            self._advance(None)
 
     def stop(self) -> None:
         """Ask the fit to wrap up with what it has finished. `result()` then returns promptly."""
@@ -35,22 +39,26 @@ class Job(Generic[R]):
         """Do one slice of work, and say whether there is more."""
         with self._lock:
             if not self.done:
-                try:
-                    self.progress = self._steps.send(self.stopping if self._started else None)
-                    self._started = True
-                except StopIteration as end:
-                    self._result, self.done = end.value, True
-                except BaseException as error:
-                    self._error, self.done = error, True
-                    raise
+                self._advance(self.stopping)
+            elif self._error is not None:
+                raise self._error
             return not self.done
+
+    def _advance(self, stop: bool | None) -> None:
+        try:
+            self.progress = self._steps.send(stop)
+        except StopIteration as end:
+            self._result, self.done = end.value, True
+        except BaseException as error:
+            self._error, self.done = error, True
+            raise
 
     def result(self) -> R:
         """Finish the fit, with a progress bar if that takes over a second."""
         began, bar = perf_counter(), None
         try:
             while self.step():
-                if bar is None and perf_counter() - began > _SECONDS_BEFORE_PROGRESS:
+                if bar is None and sys.stderr and perf_counter() - began > _SECONDS_BEFORE_PROGRESS:
                     bar = _progress_bar(self.progress)
                 if bar is not None:
                     bar.set_description_str(self.progress.stage, refresh=False)
@@ -58,8 +66,6 @@ class Job(Generic[R]):
         finally:
             if bar is not None:
                 bar.close()
-        if self._error is not None:
-            raise self._error
         return self._result  # type: ignore[return-value]
 
 

@@ -24,6 +24,8 @@ from .crossval import CrossValidation, predictions_for
 from .ensemble import Ensemble, weight_order
 from .equations import equations, weight_names
 
+_OF_THE_POSITIVE_CLASS = ("thresholds", "performance", "published_performance")
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -59,6 +61,12 @@ class Model(Displayed):
     @property
     def predictors(self) -> list[str]:
         return self.encoding.names
+
+    @property
+    def column_types(self) -> dict[str, tuple[Label, ...]]:
+        """By column, its levels, or none for a number."""
+        types = {predictor.name: predictor.levels for predictor in self.encoding.predictors}
+        return types | {self.response.name: self.response.levels}
 
     @property
     def levels(self) -> list[Label]:
@@ -155,7 +163,9 @@ class Model(Displayed):
         if not self.response.is_binary:
             raise ValueError(f"Suitability needs two classes, which '{self.response.name}' is not.")
         outputs, index = self.outputs(data)
-        return pd.Series(outputs[0], index, name="suitability")
+        return pd.Series(
+            self.response.chances(outputs)[self.response.positive], index, name="suitability"
+        )
 
     def predict_interval(self, data: Any, level: float = 0.9) -> pd.DataFrame:
         """Columns `prediction`, `lower` and `upper`, calibrated on the held-out errors."""
@@ -242,9 +252,9 @@ class Model(Displayed):
         return replace(
             self,
             response=replace(self.response, positive=code),
-            ensemble=self.ensemble.mirrored(),
+            ensemble=self.ensemble.mirrored() if self.response.outputs == 1 else self.ensemble,
             validation=self.validation and self.validation.mirrored(),
-            details={"decay": self.decay},  # thresholds and their tables are of the old one
+            details={k: v for k, v in self.details.items() if k not in _OF_THE_POSITIVE_CLASS},
         )
 
     def equations(self) -> Text:

@@ -1,7 +1,7 @@
 """What ann, svem and esm_net share: their options, and a record of how they were called."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from numbers import Real
 from typing import Any, ParamSpec
 
@@ -42,12 +42,12 @@ class Recipe(Task[P, Model]):
         return Job(self._recorded(self.steps(*args, **kwargs), given))
 
     def _recorded(self, steps: Steps[Model], given: dict[str, Any]) -> Steps[Model]:
-        model = yield from steps
         settings = {
             name: _as_literal(name, given.get(name, default))
             for name, default in self.defaults.items()
             if name not in ("data", "executor")
         }
+        model = yield from steps
         model.settings = settings | model.settings
         return model
 
@@ -57,9 +57,10 @@ def _as_literal(name: str, value: Any) -> Any:
         return value
     if isinstance(value, Real | np.bool_):
         return plain_label(value)
-    if name in _SHORT_LISTS:
+    if name in _SHORT_LISTS and isinstance(value, Collection):
         return [_as_literal("", item) for item in value]
-    return Variable(value.__name__ if inspect.isfunction(value) else name)
+    named = inspect.isfunction(value) and value.__name__.isidentifier()  # a lambda has no name
+    return Variable(value.__name__ if named else name)
 
 
 def new_model(

@@ -27,6 +27,7 @@ class Options(TypedDict, total=False):
     positive: the positive one of two classes; by default the later.
     missing: "drop" rows with gaps, or keep them as "informative".
     categorical: columns to take as categories, exactly as they are spelt.
+    gap_codes: whether numbers such as -999, far outside the rest of a column, count as gaps.
     scale: whether to standardise for training. Results are in your units either way.
     seed: makes the fit repeatable; by default one is drawn and recorded.
     executor: a concurrent.futures.Executor to train on.
@@ -40,6 +41,7 @@ class Options(TypedDict, total=False):
     positive: Any
     missing: str
     categorical: Any
+    gap_codes: bool
     scale: bool
     seed: int | None
     executor: Executor | None
@@ -48,6 +50,7 @@ class Options(TypedDict, total=False):
 DEFAULT_OPTIONS: dict[str, Any] = dict.fromkeys(Options.__annotations__) | {
     "cv": "auto",
     "missing": "drop",
+    "gap_codes": True,
     "scale": True,
 }
 

@@ -3,13 +3,15 @@
 import re
 import warnings
 from concurrent.futures import Executor
+from copy import copy
 from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..checks import within_limit
-from ..data.folds import is_off
+from ..data.folds import is_off, reusable
 from ..data.table import as_table, column_of, is_name, names_of
 from ..engine.trainer import Progress, Steps, watch_futures
 from ..words import count, suggestion
@@ -80,6 +82,12 @@ def sweep(
         raise ValueError("There is nothing to fit: give at least one response, size and decay.")
     within_limit("models in one sweep", total, "Split it into several sweeps.")
     settings["seed"] = new_seed(settings.get("seed"))
+    if "cv" in settings:
+        settings["cv"] = reusable(settings["cv"])
+    # Later models start long after this call, by when the caller may have changed the data.
+    table, predictors = table.copy(), copy(predictors)
+    settings = {k: copy(v) if pd.api.types.is_list_like(v) else v for k, v in settings.items()}
+    yield Progress(0.0, "Starting")
 
     calls = {}
     for response, *values in product(responses, *grid.values()):

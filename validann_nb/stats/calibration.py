@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from .moments import sample_size
 from .predictions import Predictions
 
 
@@ -28,4 +29,4 @@ def calibration(pairs: Predictions) -> Calibration:
     bins = np.clip((said * count).astype(int), 0, count - 1)
     sums = np.array([np.bincount(bins, pairs.weights * x, count) for x in (said, happened, 1)])
     said, happened, rows = sums[:, sums[2] > 0]
-    return Calibration(said / rows, happened / rows, rows)
+    return Calibration(said / rows, happened / rows, rows * sample_size(pairs.weights) / rows.sum())

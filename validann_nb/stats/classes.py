@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Array
-from .moments import mean, ratio
+from .moments import mean, ratio, sample_size
 from .predictions import Predictions
 
 
@@ -75,7 +75,7 @@ def commonest_share(pairs: Predictions) -> float:
 
 
 def overall(pairs: Predictions) -> pd.Series:
-    counts = confusion_counts(pairs)
+    counts = confusion_counts(pairs) * (sample_size(pairs.weights) / pairs.weights.sum())
     accuracy, kappa = agreement(counts)
     total, right = counts.sum(), np.trace(counts)
     wrong, majority = max(total - right, 0), commonest_share(pairs)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from .moments import centred, correlation, mean, median
+from .moments import centred, correlation, mean, median, sample_size
 from .predictions import Predictions
 
 # Name: what it measures, and its best value.
@@ -26,7 +26,10 @@ METRICS = {
     "MdAPE": ("Median absolute relative error, %", "0"),
     "MRE": ("Mean relative error, %", "0"),
     "MSRE": ("Mean squared relative error, times 100", "0"),
-    "RVE": ("Error in the total, %; negative when predictions are too high", "0"),
+    "RVE": (
+        "Error in the total, %; of a positive total, negative when predictions are too high",
+        "0",
+    ),
     "RSqr": ("Squared correlation; blind to bias", "1"),
     "IoAd": ("Index of agreement", "1"),
     "CE": ("Coefficient of efficiency (Nash-Sutcliffe): share of variance explained", "1"),
@@ -34,7 +37,7 @@ METRICS = {
     "MSLE": ("Mean squared error of the logarithms", "0"),
     "MSDE": ("Mean squared change in the error from row to row", "0"),
     "IRMSE": ("RMSE over the spread of row-to-row changes", "0"),
-    "VE": ("Volumetric efficiency", "1"),
+    "VE": ("Volumetric efficiency; it has meaning only for a positive total", "1"),
     "KGE": ("Kling-Gupta efficiency", "1"),
     "SSE": ("Sum of squared errors", "0"),
     "R": ("Pearson's correlation", "1"),
@@ -74,16 +77,17 @@ def all_metrics(pairs: Predictions, n_weights: int | None) -> Metrics:
 def _of_levels(pairs: Predictions, n_weights: int | None) -> dict[str, float]:
     obs, sim, error, weights = pairs.obs, pairs.pred, pairs.residuals, pairs.weights
     scores = {name: np.float64(value) for name, value in error_scores(pairs).items()}
-    rows, k = weights.sum(), np.nan if n_weights is None else n_weights
+    rows, k = sample_size(weights), np.nan if n_weights is None else n_weights
     level, largest = np.float64(mean(obs, weights)), np.abs(error).max()
     if abs(level) < 1e-12 * np.abs(obs).max():
         level = np.float64(0)  # only rounding keeps the total of centred data from zero
+    volume = level if obs.max() > 0 else np.float64(0)  # a series below zero has none
     deviation = np.abs(centred(obs, weights))
     spread_ratio = np.sqrt(
         np.square(centred(sim, weights)) @ weights / (np.square(deviation) @ weights)
     )
     r, peak = correlation(obs, sim, weights), obs.max() - sim.max()
-    sse = rows * scores["RMSE"] ** 2
+    sse = weights.sum() * scores["RMSE"] ** 2
     fourth = mean(np.square(np.square(error / (largest or 1))), weights)
     distance = np.linalg.norm([r - 1, spread_ratio - 1, mean(sim, weights) / level - 1])
     return scores | {
@@ -93,11 +97,11 @@ def _of_levels(pairs: Predictions, n_weights: int | None) -> dict[str, float]:
         "AIC": rows * np.log(scores["RMSE"]) + 2 * k,
         "BIC": rows * np.log(scores["RMSE"]) + k * np.log(rows),
         "RAE": 100 * scores["MAE"] / mean(deviation, weights),
-        "PEP": 100 * peak / obs.max(),
-        "RVE": 100 * scores["ME"] / level,
+        "PEP": 100 * peak / max(obs.max(), np.float64(0)),
+        "RVE": 100 * scores["ME"] / volume,
         "RSqr": r**2,
         "IoAd": 1 - sse / (np.square(np.abs(sim - level) + deviation) @ weights),
-        "VE": 1 - scores["MAE"] / level,
+        "VE": 1 - scores["MAE"] / volume,
         "KGE": 1 - distance,
         "SSE": sse,
         "R": r,
@@ -147,13 +151,15 @@ def _reason(name: str, pairs: Predictions, n_weights: int | None) -> str:
     if name == "MSLE":
         return "it takes logarithms, and some values are negative"
     if name == "PEP":
-        return "the highest observation is 0"
+        return "the highest observation is not above 0"
     if name in ("PI", "MSDE", "IRMSE") and not (np.diff(pairs.steps) == 1).any():
         return "no two rows are neighbours"
     if name == "IRMSE":
         return "the observations change by the same amount at every row"
     if name in ("R", "RSqr", "KGE") and not constant and pairs.pred.min() == pairs.pred.max():
         return "the predictions are constant"
-    if name in ("RVE", "VE") or (name == "KGE" and not constant):
+    if name in ("RVE", "VE"):
+        return "it is a share of the observations' total, which is not above 0"
+    if name == "KGE" and not constant:
         return "the observations sum to 0"
     return "the observations are constant" if constant else "it divides by 0 here"

@@ -15,9 +15,15 @@ def mean(values: Array, weights: Array) -> float:
     return float(values @ weights / weights.sum())
 
 
-def degrees_of_freedom(total_weight: float) -> float:
-    # Weights may be fractions that sum to 1 or less.
-    return max(total_weight - 1, total_weight / 2)
+def sample_size(weights: Array) -> float:
+    """How many rows the weights are worth. Fractions cannot count copies, so they get Kish's."""
+    total = float(weights.sum())
+    return total if (weights == weights.round()).all() else round(total**2 / (weights @ weights), 9)
+
+
+def degrees_of_freedom(weights: Array) -> float:
+    """What divides a weighted sum of squares."""
+    return float(weights.sum()) * max(1 - 1 / sample_size(weights), 0.5)
 
 
 def centred(values: Array, weights: Array) -> Array:
@@ -29,7 +35,7 @@ def centred(values: Array, weights: Array) -> Array:
 
 def standard_deviation(values: Array, weights: Array) -> float:
     squares = np.square(centred(values, weights)) @ weights
-    return float(np.sqrt(squares / degrees_of_freedom(weights.sum())))
+    return float(np.sqrt(squares / degrees_of_freedom(weights)))
 
 
 def correlation(first: Array, second: Array, weights: Array) -> float:
@@ -61,7 +67,7 @@ def summary_statistics(values: Array, weights: Array) -> pd.Series:
     """Skewness and kurtosis use population moments; a normal distribution has kurtosis 3."""
     deviations = centred(values, weights)
     second = mean(np.square(deviations), weights)
-    variance = second * weights.sum() / degrees_of_freedom(weights.sum())
+    variance = second * weights.sum() / degrees_of_freedom(weights)
     deviations /= np.sqrt(second) or np.nan
     squares = np.square(deviations)
     variance = variance if len(values) > 1 else np.nan

@@ -84,7 +84,9 @@ class Predictions:
             return np.square(self.residuals)
         if self.prob is None:
             return (self.obs != self.pred).astype(float)
-        return log_loss(self.prob[self.obs.astype(int), np.arange(len(self))])
+        # Outputs that do not sum to 1 could otherwise be high for every class.
+        totals = np.maximum(self.prob.sum(axis=0), 1)
+        return log_loss(self.prob[self.obs.astype(int), np.arange(len(self))] / totals)
 
 
 def log_loss(chance: Array) -> Array:

@@ -23,6 +23,12 @@ def auc(scores: Array, positive: Array, weights: Array) -> Array:
     return ratio(np.vecdot(beaten, hits[order]) / 2, hits.sum() * misses.sum())
 
 
+def auc_noise(codes: Array) -> float:
+    """The AUC, above one half, that one ranking in twenty of these classes reaches by luck."""
+    sizes = np.bincount(codes.astype(int))
+    return float(1.645 * np.sqrt((len(codes) + 1) / (12 * sizes[sizes > 0].min() * sizes.max())))
+
+
 class Cuts(NamedTuple):
     """At each distinct score, from the highest down: what scores at least that much."""
 

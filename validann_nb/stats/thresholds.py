@@ -7,7 +7,9 @@ import pandas as pd
 
 from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked
+from ..data.gap_codes import codes_in_words, find_gap_codes
 from ..data.table import as_column, as_numbers, names_of
+from ..notes import warn
 from .classes import agreement, two_class_counts
 from .moments import mean, rank_correlation, ratio
 from .ranking import auc, cuts
@@ -34,6 +36,7 @@ STATISTICS = {
     "MCC": "Matthews' correlation",
     "AUC": "area under the ROC curve",
     "BOYCE": "whether presences get denser as suitability rises",
+    "BOYCE_flexsdm": "the same, but blind to the range of suitability that has no presences",
     "CRPS": "1 minus the Brier score",
     "IMAE": "1 minus the mean absolute error",
 }
@@ -77,7 +80,9 @@ def threshold_statistics(
     others = (scores[~present], weights[~present])
     if background is not None:
         others = (background, np.ones(len(background)))
-    errors = np.abs(present - scores)
+    errors = (
+        np.abs(present - scores) if _are_probabilities(scores) else np.full(len(scores), np.nan)
+    )
     columns = [
         tpr,
         tnr,
@@ -90,14 +95,19 @@ def threshold_statistics(
         agreement(two_class_counts(tp, fp, presences, absences))[1],
         np.nan_to_num(ratio(tp * tn - fp * fn, np.sqrt(margins))),
         auc(scores, present, weights),
-        _boyce((scores[present], weights[present]), others),
+        *boyce((scores[present], weights[present]), others),
         1 - mean(np.square(errors), weights),
         1 - mean(errors, weights),
     ]
     return np.stack(np.broadcast_arrays(*columns), axis=1)
 
 
-def _boyce(presences: tuple[Array, Array], others: tuple[Array, Array]) -> float:
+def _are_probabilities(scores: Array) -> bool:
+    return bool(scores.min() >= -1e-9 and scores.max() <= 1 + 1e-9)
+
+
+def boyce(presences: tuple[Array, Array], others: tuple[Array, Array]) -> tuple[float, float]:
+    """From each side's scores and weights: Hirzel's index, and flexsdm's."""
     low = min(presences[0].min(), others[0].min())
     high = max(presences[0].max(), others[0].max())
     width = (high - low) / 10
@@ -109,12 +119,17 @@ def _boyce(presences: tuple[Array, Array], others: tuple[Array, Array]) -> float
         return below[scores.searchsorted(ends, "right")] - below[scores.searchsorted(starts)]
 
     found, expected = in_windows(*presences), in_windows(*others)
-    density = found / np.where(expected > 0, expected, 0.5)
-    return rank_correlation(np.round(density[found > 0], 12), starts[found > 0])
+    density = np.round(found / np.where(expected > 0, expected, 0.5), 12)
+    hirzel, flexsdm = (rank_correlation(density[n > 0], starts[n > 0]) for n in (expected, found))
+    return hirzel, flexsdm
 
 
 def _scores(values: Any, argument: str) -> Array:
     scores = as_numbers(as_column(values, argument), argument)
+    if codes := find_gap_codes(scores):
+        raise ValueError(
+            f"{argument} has {codes_in_words(codes)}, a code for a gap. Drop those first."
+        )
     if not len(scores) or np.isnan(scores).any():
         problem = (
             "has gaps. Drop them first" if len(scores) else "is empty. Give at least one score"
@@ -134,6 +149,11 @@ def sdm_eval(p: Any, a: Any, bg: Any = None, thr: Any = None, sens: float = 0.9)
     p, a = _scores(p, "p"), _scores(a, "a")
     scores, present = np.append(p, a), np.arange(len(p) + len(a)) < len(p)
     weights = np.ones(len(scores))
+    if not _are_probabilities(scores):
+        warn(
+            f"CRPS and IMAE are undefined, as they need scores from 0 to 1 and these run from "
+            f"{scores.min():g} to {scores.max():g}. The other statistics hold on any scale."
+        )
     thresholds = choose_thresholds(scores, present, weights, sens)
     background = None if bg is None else _scores(bg, "bg")
     values = threshold_statistics(scores, present, weights, thresholds[:, None], background)

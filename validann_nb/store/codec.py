@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..data.encoding import Encoding, Predictor
 from ..data.folds import Fold
+from ..data.gap_codes import GapCodes
 from ..data.response import Response
 from ..data.rows import Rows
 from ..engine.network import Architecture
@@ -22,7 +23,7 @@ _RECORDS: dict[str, Any] = {
     record.__name__: record
     for record in (
         *(Model, Response, Encoding, Predictor, Ensemble),
-        *(Architecture, Rows, CrossValidation, Fold, Variable),
+        *(Architecture, Rows, CrossValidation, Fold, Variable, GapCodes),
     )
 }
 _NOT_STORED = {"left_out"}

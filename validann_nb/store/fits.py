@@ -13,10 +13,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..atomic import writable_path
 from ..displayed import Displayed
 from ..models.model import Model
 from ..words import listed
+from ..writing import check_not_read_only, writable_path
 from .model_file import read_model, write_model
 
 FORMAT = 1
@@ -82,6 +82,7 @@ class Fits(Displayed):
                 f"Only a model can be stored, not a {type(model).__name__}. "
                 "For a comparison, add each of its .models."
             )
+        check_not_read_only(self.path)
         write_model(model, file := BytesIO())
         scores = (
             model.scores.loc["held_out"].to_json(double_precision=15) if model.validation else "{}"
@@ -118,6 +119,7 @@ class Fits(Displayed):
         return str(self._field("name", fitid))
 
     def remove(self, fitid: int) -> None:
+        check_not_read_only(self.path)
         self._query("DELETE FROM fits WHERE id = ?", self._field("id", fitid))
 
     def __iter__(self) -> Iterator[int]:

@@ -9,13 +9,21 @@ from typing import BinaryIO
 import numpy as np
 
 from ..arrays import Array
-from ..atomic import write_atomically
+from ..data.rows import with_spans
 from ..models.model import Model
 from ..version import __version__
+from ..writing import FileKind, first_bytes, write_atomically
 from .codec import decode, encode
 
 FORMAT = 1
 _DOCUMENT = "validann_nb.json"
+# A zip starts with its first entry's name, which a file that was cut short still has.
+MODEL_FILE = FileKind(
+    "a model file",
+    lambda path: (
+        (start := first_bytes(path))[:2] == b"PK" and start[30:].startswith(_DOCUMENT.encode())
+    ),
+)
 
 
 def write_model(model: Model, file: BinaryIO) -> None:
@@ -46,6 +54,7 @@ def read_model(file: BinaryIO, source: str) -> Model:
                 arrays = [_read_array(archive, number) for number in range(document["arrays"])]
                 model = decode(document["model"], arrays)
                 model.ensemble.arch.layers(model.ensemble.weights)
+                _bring_up_to_date(model)
     except Exception as error:  # damage can surface as almost any error of zipfile, json or numpy
         raise ValueError(
             f"{source} is damaged, or is not a validann_nb model file ({error}). "
@@ -59,8 +68,18 @@ def read_model(file: BinaryIO, source: str) -> Model:
     return model
 
 
+def _bring_up_to_date(model: Model) -> None:
+    if model.rows is None or "gap_codes" in model.settings:
+        return
+    model.settings["gap_codes"] = False
+    model.response, model.encoding = with_spans(model.response, model.encoding, model.rows, {})
+    for name in {"performance", "published_performance"} & set(model.details):
+        table = model.details[name].rename(columns=lambda c: c.replace("BOYCE", "BOYCE_flexsdm"))
+        model.details[name] = table.assign(BOYCE_mean=np.nan, BOYCE_sd=np.nan)
+
+
 def save(model: Model, path: str | PathLike[str]) -> None:
-    with write_atomically(path) as file:
+    with write_atomically(path, MODEL_FILE) as file:
         write_model(model, file)
 
 

@@ -1,27 +1,50 @@
-"""CSV files that a spreadsheet can open without running any of their text."""
+"""Scored files: CSV that a spreadsheet can open without running any of its text."""
 
-import csv
 import re
+from collections.abc import Collection
 from os import PathLike
-from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ..atomic import write_atomically
+from ..data.spellings import readings
+from ..writing import FileKind, first_bytes, write_atomically
 
+SCORED_FILE = FileKind(
+    "a file of predictions",
+    lambda path: re.match(rb"[^\0\n]*predicted_", first_bytes(path)) is not None,
+)
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_ROWS_AT_ONCE = 50_000
 
 
-def _as_text(cell: Any) -> Any:
-    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_formula else cell
+def _quoted(text: str) -> str:
+    """Quotes keep a semicolon in a cell from starting a new one."""
+    if _FORMULA.match(text) and not readings(text.removesuffix("%")) and text != "-":
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"'
 
 
-def write_csv(table: pd.DataFrame, path: str | PathLike[str]) -> None:
-    safe = table.apply(lambda column: column.map(_as_text) if column.dtype.kind in "OU" else column)
-    with write_atomically(path) as file:
-        # Quotes keep a semicolon in a cell from starting a new one, and the BOM tells Excel UTF-8.
-        safe.rename(columns=_as_text).to_csv(
-            file, index=False, quoting=csv.QUOTE_NONNUMERIC, encoding="utf-8-sig"
-        )
+def _fields(column: pd.Series, is_text: bool) -> list[str]:
+    codes, cells = pd.factorize(column)
+    texts = cells.astype(str).tolist()
+    if column.dtype.kind not in "iuf":
+        bare = _PLAIN_NUMBER.fullmatch
+        texts = [
+            text if not text or (not is_text and bare(text)) else _quoted(text) for text in texts
+        ]
+    return np.array([*texts, ""], dtype=object)[codes].tolist()
+
+
+def write_csv(
+    table: pd.DataFrame, path: str | PathLike[str], text_columns: Collection[str] = ()
+) -> None:
+    """Cells that spell a number are written bare, except in `text_columns`."""
+    with write_atomically(path, SCORED_FILE) as file:
+        # The BOM tells Excel that it is UTF-8.
+        file.write((",".join(_quoted(str(name)) for name in table) + "\n").encode("utf-8-sig"))
+        for first in range(0, len(table), _ROWS_AT_ONCE):
+            some = table.iloc[first : first + _ROWS_AT_ONCE]
+            columns = [_fields(column, name in text_columns) for name, column in some.items()]
+            file.write("".join(",".join(row) + "\n" for row in zip(*columns, strict=True)).encode())

@@ -14,7 +14,7 @@ from ..models.model import Model
 from ..stats.classes import by_class, confusion_counts, overall
 from ..stats.predictions import Predictions
 from .evaluation import Evaluation, checked_model, evaluate, evaluate_on
-from .given import given_classes
+from .given_classes import given_classes
 from .result import Result
 
 

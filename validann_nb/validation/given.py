@@ -9,22 +9,21 @@ import pandas as pd
 
 from ..arrays import Array
 from ..checks import LARGEST_NUMBER, LARGEST_PREDICTION, within_limit
+from ..data.gap_codes import codes_in, without_gap_codes
 from ..data.labels import (
     check_spelling,
-    codes_of,
-    levels_of,
-    plain_label,
-    sort_labels,
     unseen_labels,
 )
-from ..data.response import Response, positive_class
+from ..data.response import Response
 from ..data.table import (
     as_column,
     as_table,
     column_of,
     column_or_values,
     has_names,
+    is_counted,
     is_name,
+    is_numeric,
     line_up,
     own_index,
     steps_in_time,
@@ -32,7 +31,7 @@ from ..data.table import (
 )
 from ..models.model import Model
 from ..stats.predictions import Predictions
-from ..words import count, quoted
+from ..words import quoted
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Given:
     dropped: int
 
 
-def _complete(
+def complete_pairs(
     response: Response,
     source: str,
     columns: tuple[Array, Array, Array | None],
@@ -79,88 +78,36 @@ def _complete(
     return Given(own, steps if time is None else kept, 0)
 
 
-def _beside(obs: Any, values: Any, shaped: Any, argument: str) -> Any:
-    by_label = own_index(obs) is not None and own_index(values) is not None
-    return line_up(shaped, argument, "obs", as_column(obs, "obs").index, by_label)
+def beside_obs(obs: Any, values: Any, shaped: Any, argument: str) -> Any:
+    """In the order of obs. Where both name their rows, as by date, the shared ones are paired."""
+    index, theirs = as_column(obs, "obs").index, own_index(values)
+    by_label = own_index(obs) is not None and theirs is not None
+    named = by_label and not any(is_counted(i) or not i.is_unique for i in (index, shaped.index))
+    if named and not index.equals(theirs) and index.isin(theirs).any():
+        return shaped.reindex(index)
+    return line_up(shaped, argument, "obs", index, by_label)
 
 
-def _title(column: pd.Series, fallback: str) -> str:
+def title_of(column: pd.Series, fallback: str) -> str:
     return fallback if column.name is None else str(column.name)
 
 
-def given_series(obs: Any, sim: Any, time: Any, response: Response | None = None) -> Given:
+def given_series(
+    obs: Any, sim: Any, time: Any, gap_codes: bool, response: Response | None = None
+) -> Given:
     """Observed and simulated values of one response."""
     observed = as_column(obs, "obs")
-    simulated = _beside(obs, sim, as_column(sim, "sim"), "sim")
+    simulated = beside_obs(obs, sim, as_column(sim, "sim"), "sim")
+    if gap_codes:
+        observed, simulated = (
+            without_gap_codes("obs", observed)[0],
+            without_gap_codes("sim", simulated)[0],
+        )
     values = Response("obs").encode(observed), Response("sim").encode(simulated)
     indexed = own_index(obs) is not None
     times, _ = time_of(pd.DataFrame(index=observed.index), time, indexed)
-    response = response or Response(_title(observed, "the response"))
-    return _complete(response, "given", (*values, None), observed.index, times)
-
-
-def given_classes(obs: Any, pred: Any, prob: Any, positive: Any) -> Given:
-    """Observed classes, with predicted ones, probabilities, or both."""
-    observed = as_column(obs, "obs")
-    predicted = None if pred is None else _beside(obs, pred, as_column(pred, "pred"), "pred")
-    way_out = "assess takes class labels; for numbers use validann, and pass probabilities as prob."
-    for column in (observed, predicted):
-        within_limit("classes", 0 if column is None else column.nunique(), way_out)
-    levels = levels_of(observed)
-    others = [] if predicted is None else unseen_labels(predicted, levels)
-    if any(isinstance(label, float) for label in others):
-        raise ValueError(f"pred holds fractions such as {others[-1]}, not classes. {way_out}")
-    if isinstance(prob, pd.DataFrame) and prob.shape[1] > 1 and not _is_numbered(prob, levels):
-        others += unseen_labels(pd.Series(list(prob.columns), dtype=object), [*levels, *others])
-    ordered = isinstance(observed.dtype, pd.CategoricalDtype) and observed.cat.ordered
-    if others:
-        declared = [*map(plain_label, observed.cat.categories)] if ordered else []
-        levels = sorted(
-            sort_labels([*levels, *others]),
-            key=lambda label: declared.index(label) if label in declared else len(declared),
-        )
-    name = _title(observed, "class")
-    check_spelling(levels, name)
-    if len(levels) < 2:
-        raise ValueError(f"obs and pred hold only the class {quoted(levels)}; two are needed.")
-    kind = "ordinal" if ordered else "nominal"
-    response = Response(name, kind, tuple(levels), positive_class(levels, positive, name))
-    chances = None if prob is None else _probabilities(obs, prob, response)
-    if predicted is not None:
-        codes = response.encode(predicted)
-    else:
-        assert chances is not None
-        codes = response.decide(chances[[response.positive]] if response.is_binary else chances)[0]
-    return _complete(response, "given", (response.encode(observed), codes, chances), observed.index)
-
-
-def _is_numbered(prob: pd.DataFrame, levels: list[Any]) -> bool:
-    """Whether the columns are pandas' default 0, 1, 2 ... and not classes."""
-    return isinstance(prob.columns, pd.RangeIndex) and not set(levels) <= set(prob.columns)
-
-
-def _probabilities(obs: Any, prob: Any, response: Response) -> Array:
-    table, levels = _beside(obs, prob, as_table(prob, "prob"), "prob"), list(response.levels)
-    lines = np.array([Response("prob").encode(column) for _, column in table.items()])
-    if ((lines < -1e-9) | (lines > 1 + 1e-9)).any():
-        raise ValueError("prob must hold probabilities from 0 to 1, not scores or percentages.")
-    labels = pd.Series(list(getattr(prob, "columns", ())), dtype=object)
-    if len(lines) == 1 and response.is_binary:
-        other = len(labels) and labels[0] in levels and levels.index(labels[0]) != response.positive
-        return response.chances(1 - lines if other else lines)
-    if isinstance(prob, pd.DataFrame) and not _is_numbered(prob, levels):
-        by_class = np.zeros((len(levels), len(table)))
-        by_class[codes_of(labels, levels, "prob").astype(int)] = lines
-        complete = not unseen_labels(as_column(obs, "obs"), [*map(plain_label, labels)])
-        lines = by_class
-    else:
-        complete = len(lines) == len(levels)
-    if not complete:
-        raise ValueError(
-            f"prob needs a column for each class, named after it or in the order {quoted(levels)}; "
-            f"it has {count(table.shape[1], 'column')}."
-        )
-    return lines
+    response = response or Response(title_of(observed, "the response"))
+    return complete_pairs(response, "given", (*values, None), observed.index, times)
 
 
 @dataclass(frozen=True)
@@ -201,6 +148,9 @@ def predicted_rows(
     outputs = model.ensemble.outputs(model.encoding, rows.values)
     pred, prob = model.response.decide(outputs, model.ensemble.threshold)
     response = model.response
+    if response.is_classes and is_numeric(observed):
+        codes = set(codes_in(observed)).union(response.gap_codes.seen).difference(response.levels)
+        observed = observed.mask(observed.isin(codes))
     if prob is not None and (unseen := unseen_labels(observed, response.levels)):
         if len(unseen) == observed.nunique():
             raise ValueError(
@@ -214,5 +164,9 @@ def predicted_rows(
         prob = np.pad(prob, ((0, len(unseen)), (0, 0)))
     if time is None and isinstance(model.settings.get("time"), str):
         time = model.settings["time"] if model.settings["time"] in table.columns else None
-    columns = response.encode(observed), pred, prob
-    return rows, _complete(response, "new", columns, table.index, time_of(table, time, indexed)[0])
+    if response.gap_codes.span is None and is_numeric(observed) and not response.is_classes:
+        observed = without_gap_codes(response.name, observed)[0]
+    columns = response.gap_codes.blank(response.name, response.encode(observed)), pred, prob
+    return rows, complete_pairs(
+        response, "new", columns, table.index, time_of(table, time, indexed)[0]
+    )

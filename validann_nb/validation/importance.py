@@ -43,7 +43,7 @@ def from_weights_alone(ensemble: Ensemble, spreads: Array) -> dict[str, Array]:
     """Per member and input, with input weights counted per standard deviation of the input."""
     arch = ensemble.arch
     hidden_layer, output_layer = arch.layers(ensemble.weights)
-    if arch.outputs > 1:  # adding one number to every class's weight changes nothing
+    if arch.act_out == "softmax":  # adding one number to every class's weight changes nothing
         output_layer = output_layer - output_layer.mean(axis=1, keepdims=True)
     _, from_hidden, direct = arch.parts(output_layer)
     into = hidden_layer[..., 1:] * spreads
@@ -84,10 +84,10 @@ def from_derivatives(
 def _summed_loss(response: Response, outputs: Array, y: Array, weights: Array) -> Array:
     if not response.is_classes:
         return np.square(outputs[..., 0, :] - y) @ weights
-    if response.is_binary:
+    if response.outputs == 1:
         chance = np.where(y == response.positive, outputs[..., 0, :], 1 - outputs[..., 0, :])
     else:
-        chance = outputs[..., y.astype(int), np.arange(len(y))]
+        chance = outputs[..., y.astype(int), np.arange(len(y))] / outputs.sum(axis=-2)
     return log_loss(chance) @ weights
 
 

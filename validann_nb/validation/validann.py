@@ -1,6 +1,5 @@
 """Predictive, replicative and structural validation."""
 
-import warnings
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,6 +10,7 @@ from ..checks import one_of, spell_checked
 from ..data.table import as_column, as_table, line_up, own_index
 from ..models.foreign import finite_vector, from_weights
 from ..models.model import Model
+from ..notes import warn
 from ..stats.classes import overall
 from ..stats.metrics import all_metrics
 from ..stats.moments import summary_statistics
@@ -85,6 +85,7 @@ def validann(
     na_rm: bool = True,
     grid: str = "range",
     time: Any = None,
+    gap_codes: bool = True,
 ) -> Validation:
     """Validate a model, a set of weights, or any observed and simulated values.
 
@@ -95,12 +96,13 @@ def validann(
     na_rm: leave out rows with gaps; if False, they are an error.
     grid: profiles take equal steps over the "range", or steps of one "percentile".
     time: the rows' times, or True if they are in time order. Dates are noticed by themselves.
+    gap_codes: whether numbers such as -999 in obs and sim, far outside the rest, count as gaps.
     """
     one_of("grid", grid, GRIDS)
     if model is None:
         if newdata is not None:
             raise ValueError("newdata needs a model to predict it. Pass one, or give obs and sim.")
-        evaluation = _without_model(obs, sim, x, wts, nodes, time)
+        evaluation = _without_model(obs, sim, x, wts, nodes, time, gap_codes)
     elif wts is not None or nodes is not None:
         raise ValueError("A model has its own weights. Pass either a model, or wts and nodes.")
     elif newdata is not None:
@@ -108,7 +110,7 @@ def validann(
             raise ValueError("newdata takes the place of x and sim. Pass one or the other.")
         evaluation = evaluate_on(checked_model(model), newdata, obs, time, grid)
     else:
-        evaluation = _with_model(checked_model(model), obs, sim, x, time, grid)
+        evaluation = _with_model(checked_model(model), obs, sim, x, time, grid, gap_codes)
     if not na_rm and evaluation.given and evaluation.given.dropped:
         raise ValueError(
             f"There are gaps in {count(evaluation.given.dropped, 'row')}, and na_rm is False. "
@@ -117,14 +119,16 @@ def validann(
     return Validation(evaluation)
 
 
-def _with_model(model: Model, obs: Any, sim: Any, x: Any, time: Any, grid: str) -> Evaluation:
+def _with_model(
+    model: Model, obs: Any, sim: Any, x: Any, time: Any, grid: str, gap_codes: bool
+) -> Evaluation:
     if obs is not None and sim is None and x is not None:
         return evaluate(model, *predicted_rows(model, x, "x", obs, time), grid)
     given: Given | None = None
     if obs is not None and sim is not None:
         if model.response.is_classes:
             raise ValueError("For a classifier pass newdata, or obs and x; or use assess.")
-        given = given_series(obs, sim, time, model.response)
+        given = given_series(obs, sim, time, gap_codes, model.response)
         if x is not None:
             by_label = own_index(obs) is not None and own_index(x) is not None
             table = model.encoding.select(x, "x")
@@ -133,16 +137,18 @@ def _with_model(model: Model, obs: Any, sim: Any, x: Any, time: Any, grid: str) 
         if model.rows is None:
             raise ValueError("Give obs with sim, or obs with x for the model to predict.")
         message = "Only one of obs and sim was given, so the training rows are used instead."
-        warnings.warn(message, stacklevel=4)
+        warn(message)
     return evaluate(model, None if x is None else new_rows(model, x, "x"), given, grid)
 
 
-def _without_model(obs: Any, sim: Any, x: Any, wts: Any, nodes: Any, time: Any) -> Evaluation:
+def _without_model(
+    obs: Any, sim: Any, x: Any, wts: Any, nodes: Any, time: Any, gap_codes: bool
+) -> Evaluation:
     if (obs is None) != (sim is None) or (obs is None and (wts is None or nodes is None)):
         raise ValueError("Give a model, or both obs and sim, or both wts and nodes.")
     if nodes is not None and wts is None:
         raise ValueError("nodes describes the network of wts, which was not given.")
-    given = None if obs is None else given_series(obs, sim, time)
+    given = None if obs is None else given_series(obs, sim, time, gap_codes)
     n_weights = None if wts is None else len(finite_vector(wts, "wts"))
     if nodes is None:
         return Evaluation(given=given, n_weights=n_weights)

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from ..resources import resource_folder
 from .blocks import Block, Control, Figure, Page, Section
 from .charts.base import PALETTE, Chart, alt
 
@@ -20,7 +20,7 @@ _FINE_FIELDS = ("when", "value")
 
 @cache
 def asset(name: str) -> str:
-    return files("validann_nb.templates").joinpath(name).read_text(encoding="utf-8")
+    return (resource_folder("templates") / name).read_text(encoding="utf-8")
 
 
 def script(entry: str) -> str:

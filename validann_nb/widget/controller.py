@@ -10,12 +10,12 @@ import pandas as pd
 
 from ..data.datasets import DATASETS, dataset
 from ..data.labels import holds_measurements
-from ..data.reading import read_table
 from ..data.roles import default_predictors
 from ..data.table import as_table
 from ..models.comparison import Comparison, compare, named_models
 from ..models.job import Job
 from ..models.model import Model
+from ..reading.read import read_table
 from ..settings import READING, read_settings, reading_code, start_fit
 from ..store.fits import Fits, existing_fits
 

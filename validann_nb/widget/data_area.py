@@ -31,7 +31,7 @@ class DataArea:
         self._panes = folded(**{"Preview": self.preview, "How to read the file": options})
         pickers = box(
             Field("Data", self.dataset, "A bundled set to practise on."),
-            Field("Or your own", self.upload, "A CSV, TSV or Excel table."),
+            Field("Or your own", self.upload, "A text, Excel, Parquet, Stata or ARFF table."),
             style="vn-fields",
         )
         self.widget = widgets.VBox([pickers, self.messages, self._panes])

@@ -7,6 +7,8 @@ import pandas as pd
 
 from ...arrays import Array
 from ...data.encoding import Predictor
+from ...data.gap_codes import codes_in_words
+from ...data.response import Response
 from ...data.roles import looks_like_id
 from ...data.rows import Rows, agree_by_chance, copies_among, fingerprints
 from ...models.model import Model
@@ -30,6 +32,25 @@ def rows_dropped(evaluation: Evaluation) -> Iterator[Finding]:
         )
         advice = "Check that those rows are not the hard ones."
         yield _dropped(given.dropped / total, "the scores", evidence, advice)
+
+
+def gap_codes(evaluation: Evaluation) -> Iterator[Finding]:
+    if (model := evaluation.model) is None:
+        return
+    columns: list[Predictor | Response] = [model.response, *model.encoding.predictors]
+    coded = [
+        f"{codes_in_words(c.gap_codes.seen)} in '{c.name}'" for c in columns if c.gap_codes.seen
+    ]
+    if coded:
+        yield Finding(
+            "gap_codes",
+            "info",
+            PREDICTIVE,
+            "Some numbers were taken as codes for gaps",
+            f"They lie far outside the rest of their columns: {listed(coded)}.",
+            "If they are measurements, fit with gap_codes=False.",
+            "record",
+        )
 
 
 def _dropped(share: float, what: str, evidence: str, advice: str) -> Finding:
@@ -180,4 +201,11 @@ def extrapolation(evaluation: Evaluation) -> Iterator[Finding]:
     )
 
 
-RULES = (leaking_predictors, repeated_rows, new_rows_are_old, extrapolation, rows_dropped)
+RULES = (
+    leaking_predictors,
+    repeated_rows,
+    new_rows_are_old,
+    extrapolation,
+    rows_dropped,
+    gap_codes,
+)

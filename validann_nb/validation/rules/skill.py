@@ -8,6 +8,7 @@ from ...models.comparison import paired_difference
 from ...models.model import Model
 from ...stats.moments import mean
 from ...stats.predictions import Predictions
+from ...stats.ranking import auc_noise
 from ...stats.scores import error_in_words, error_name, regression_in_words, scores_of
 from ...words import count, number
 from ..evaluation import Evaluation
@@ -84,15 +85,9 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
 def _lacks_skill(model: Model, relative_error: float) -> bool:
     if model.method == "esm":  # suitability ranks sites; it is not meant as a probability
         assert model.tested is not None
-        return model.scores.loc["held_out", "AUC"] < 0.5 + max(0.05, _auc_noise(model.tested))
+        return model.scores.loc["held_out", "AUC"] < 0.5 + max(0.05, auc_noise(model.tested.obs))
     uncertain = paired_difference(model, model, "constant").upper > 0
     return relative_error > 0.985 or (uncertain and relative_error > 0.9)
-
-
-def _auc_noise(pairs: Predictions) -> float:
-    """The AUC, above one half, that one ranking in twenty reaches by luck."""
-    sizes = np.bincount(pairs.obs.astype(int))
-    return float(1.645 * np.sqrt((len(pairs) + 1) / (12 * sizes[sizes > 0].min() * sizes.max())))
 
 
 def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
@@ -101,7 +96,7 @@ def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
     pairs, model = evaluation.given.pairs, evaluation.model
     scores = scores_of(pairs)
     if pairs.response.is_classes:
-        ranks = scores["AUC"] > 0.5 + max(0.05, _auc_noise(pairs))
+        ranks = scores["AUC"] > 0.5 + max(0.05, auc_noise(pairs.obs))
         agrees = scores["Kappa"] >= max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs))))
         if np.ptp(pairs.obs) and not (agrees or ranks):
             yield _no_skill(f"Kappa is {number(scores['Kappa'])}, where 0 is chance.", True)

@@ -81,8 +81,9 @@ def _performance(model: Model) -> list[Block]:
         Table(
             "ranking",
             "How well it ranks sites",
-            "Mean ± standard deviation over folds. flexsdm's method flatters, because the same "
-            f"folds set the weights and thresholds and then score them. {_terms(_WHOLE)}",
+            "Mean ± standard deviation over folds; BOYCE pools them. flexsdm's method flatters, "
+            "because the same folds set the weights and thresholds and then score them. "
+            f"{_terms(_WHOLE)}",
             pd.DataFrame({k: _with_spread(table, _WHOLE).iloc[0] for k, table in tables.items()}).T,
             lead="Held out",
         ),

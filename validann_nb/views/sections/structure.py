@@ -70,7 +70,7 @@ def _importance(structure: Structure, most: int) -> list[Block]:
 
 
 def _predicted_in_words(response: Response) -> str:
-    if response.is_binary:
+    if response.is_classes and response.outputs == 1:
         return f"the probability that {response.name} is {response.levels[response.positive]}"
     return "each class's probability" if response.is_classes else f"the predicted {response.name}"
 
