@@ -12,7 +12,7 @@ from samples import classes, curve, fit, outputs
 
 import validann_nb as vn
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture(scope="module")

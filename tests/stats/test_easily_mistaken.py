@@ -117,7 +117,7 @@ def test_weights_that_sum_to_1_are_worth_their_rows():
 
 
 @pytest.mark.parametrize(
-    "case", json.loads((Path(__file__).parent / "reference/class_ind.json").read_text())
+    "case", json.loads((Path(__file__).parents[1] / "reference/class_ind.json").read_text())
 )
 def test_nnets_independent_logistic_outputs(case):
     iris, expected = vn.dataset("iris").iloc[case["rows"]], np.array(case["output"])
