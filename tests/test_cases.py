@@ -9,7 +9,7 @@ from pytest import approx
 from samples import codes, curve
 
 import validann_nb as vn
-from validann_nb.models.esm_skill import member_shares
+from validann_nb.methods.esm.skill import member_shares
 
 
 def test_the_positive_class_is_named():

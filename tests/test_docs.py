@@ -1,5 +1,6 @@
 """The manual's examples run, and its lists match the code."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -12,10 +13,11 @@ from nbclient import NotebookClient
 import validann_nb as vn
 from validann_nb.checks import LIMITS
 from validann_nb.cli import main
-from validann_nb.models.methods import METHODS
+from validann_nb.methods import offered_methods
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+RELEASED = json.loads((ROOT / "tests/stored/manual_0.1.0.json").read_text("utf-8"))
 NOTEBOOKS = {path.stem: path for path in sorted(ROOT.glob("example_notebooks/*.ipynb"))}
 
 
@@ -29,11 +31,20 @@ def blocks(name, language):
 
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "python")])
 def test_the_examples_run(name):
+    run_examples(blocks(name, "python"), "".join(blocks(name, "console")).splitlines())
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_the_examples_of_the_first_release_run_unchanged(name):
+    run_examples(RELEASED[name]["python"], RELEASED[name]["console"])
+
+
+def run_examples(python, commands):
     np.savetxt("weights.txt", np.linspace(-1, 1, 19))  # as the R example would leave it
     vn.dataset("penguins").to_csv("penguins.csv", index=False)
-    exec("\n".join(blocks(name, "python")), names := {})
+    exec("\n".join(python), names := {})
     assert names["vn"] is vn
-    for line in "".join(blocks(name, "console")).splitlines():
+    for line in commands:
         assert main(shlex.split(line)[1:]) == 0
 
 
@@ -48,11 +59,11 @@ def test_the_links_lead_somewhere(name):
 
 
 def test_every_setting_limit_and_finding_is_listed():
-    for recipe in METHODS.values():
+    for recipe in offered_methods().values():
         assert all(f"`{name}`" in text("api.md") for name in list(recipe.defaults)[3:])
     for what, limit in LIMITS.items():
         assert f"| {what} | {limit:,} |" in text("files.md")
-    rules = "".join(p.read_text("utf-8") for p in ROOT.glob("validann_nb/validation/rules/*.py"))
+    rules = "".join(p.read_text("utf-8") for p in ROOT.glob("validann_nb/**/*.py"))
     listed = re.findall(r"^\| `(\w+)` \|", text("reports.md"), re.M)
     assert set(listed) == set(re.findall(r'Finding\(\s*"(\w+)"', rules))
 

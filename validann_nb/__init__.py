@@ -6,43 +6,35 @@ from typing import TYPE_CHECKING, Any
 from .version import __version__
 
 if TYPE_CHECKING:
+    from .api.assessment import Assessment, assess
+    from .api.comparison import Comparison, compare
+    from .api.fits import Fits
+    from .api.model import Model, load
+    from .api.recipes import ann, esm_net, estimator, from_sklearn, from_weights, svem
+    from .api.report import report
+    from .api.sweep import sweep
+    from .api.validation import Validation, validann
     from .data.datasets import dataset
     from .data.partitions import part_random
-    from .models.ann import ann
-    from .models.comparison import Comparison, compare
-    from .models.esm import esm_net
-    from .models.foreign import from_sklearn, from_weights
-    from .models.model import Model
-    from .models.svem import svem
-    from .models.sweep import sweep
     from .reading.read import read_table
     from .stats.thresholds import sdm_eval
-    from .store.fits import Fits
-    from .store.model_file import load
-    from .validation.assessment import Assessment, assess
-    from .validation.validann import Validation, validann
-    from .views.report import report
     from .widget.lab import Lab
     from .widget.viewer import show
 
 # Each name is imported on first use, so a script pays for Altair or widgets only if it needs them.
 _HOMES = {
+    "api.assessment": ["Assessment", "assess"],
+    "api.comparison": ["Comparison", "compare"],
+    "api.fits": ["Fits"],
+    "api.model": ["Model", "load"],
+    "api.recipes": ["ann", "esm_net", "estimator", "from_sklearn", "from_weights", "svem"],
+    "api.report": ["report"],
+    "api.sweep": ["sweep"],
+    "api.validation": ["Validation", "validann"],
     "data.datasets": ["dataset"],
     "data.partitions": ["part_random"],
     "reading.read": ["read_table"],
-    "models.ann": ["ann"],
-    "models.comparison": ["Comparison", "compare"],
-    "models.esm": ["esm_net"],
-    "models.foreign": ["from_sklearn", "from_weights"],
-    "models.model": ["Model"],
-    "models.svem": ["svem"],
-    "models.sweep": ["sweep"],
     "stats.thresholds": ["sdm_eval"],
-    "store.fits": ["Fits"],
-    "store.model_file": ["load"],
-    "validation.assessment": ["Assessment", "assess"],
-    "validation.validann": ["Validation", "validann"],
-    "views.report": ["report"],
     "widget.lab": ["Lab"],
     "widget.viewer": ["show"],
 }
@@ -59,6 +51,7 @@ __all__ = [
     "compare",
     "dataset",
     "esm_net",
+    "estimator",
     "from_sklearn",
     "from_weights",
     "load",

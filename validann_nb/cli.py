@@ -8,7 +8,7 @@ from typing import Any
 
 from .commands import run_fits, run_lab, run_predict, run_report, say
 from .data.datasets import DATASETS
-from .models.methods import METHODS
+from .methods import offered_methods
 from .settings import (
     READING,
     SETTINGS,
@@ -21,8 +21,9 @@ from .words import suggestion
 
 def _add_settings(group: Any, settings: Sequence[Setting]) -> None:
     for setting in settings:
-        methods = [name for name in METHODS if setting.applies_to(name)]
-        only = f" [{', '.join(methods)}]" if 0 < len(methods) < len(METHODS) else ""
+        offered = offered_methods()
+        methods = [name for name in offered if setting.applies_to(name)]
+        only = f" [{', '.join(methods)}]" if 0 < len(methods) < len(offered) else ""
         extra: dict[str, Any] = {"nargs": "+"} if setting.several else {}
         if setting.of_columns:
             extra["metavar"] = "COL"
@@ -61,13 +62,15 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument(
         "--predictors", nargs="+", metavar="COL", help="by default, all usable columns"
     )
-    sub.add_argument("--method", choices=METHODS, default="ann", help="default: ann")
+    sub.add_argument("--method", choices=offered_methods(), default="ann", help="default: ann")
     sub.add_argument("--obs", metavar="COL", help="observed values; with --sim, nothing is fitted")
     sub.add_argument("--sim", metavar="COL", help="another model's predicted values or classes")
     sub.add_argument("--newdata", metavar="FILE", help="judge the fitted model on these rows")
     sub.add_argument("--title", help="the report's title")
     sub.add_argument("--no-rows", action="store_true", help="leave out all row-level values")
+    sub.add_argument("--row-labels", action="store_true", help="name rows as the file does")
     sub.add_argument("--save", metavar="MODEL", help="also save the model to this file")
+    sub.add_argument("--save-rows", action="store_true", help="keep the fitted rows in that file")
     sub.add_argument("--fits", metavar="DATABASE", help="also add the models to this database")
     _add_settings(sub.add_argument_group("fitting"), SETTINGS)
     _add_settings(sub.add_argument_group("reading the file"), READING)

@@ -11,12 +11,19 @@ from typing import Any
 
 import pandas as pd
 
+from .api.assessment import assess
+from .api.comparison import Comparison, named_models
+from .api.fits import Fits, existing_fits
+from .api.model import Model, load
+from .api.report import PAGE, report
+from .api.validation import validann
 from .data.datasets import DATASETS, dataset
 from .data.gap_codes import without_gap_codes
 from .data.response import describe_response
-from .data.table import as_table, column_of, is_counted, time_of
-from .models.comparison import Comparison, named_models
-from .models.model import Model
+from .data.table import as_table, column_of, is_counted
+from .data.times import time_of
+from .data.typed_table import TypedTable
+from .methods import METHODS
 from .reading.table_file import TableFile
 from .resources import resource_folder
 from .settings import (
@@ -27,16 +34,12 @@ from .settings import (
     reading_code,
     start_fit,
 )
-from .store.fits import Fits, existing_fits
-from .store.model_file import MODEL_FILE, load
+from .store.model_file import MODEL_FILE, check_can_be_stored
 from .store.spreadsheet import SCORED_FILE, write_csv
-from .validation.assessment import assess
-from .validation.evaluation import evaluate
+from .validation.diagnostics import diagnose
 from .validation.given import new_rows
 from .validation.rules.data import extrapolation
-from .validation.validann import validann
 from .views.display import as_text
-from .views.report import PAGE, report
 from .views.text import printable
 from .words import count
 from .writing import FileKind, check_not_read_only, check_replaceable
@@ -83,7 +86,11 @@ def run_report(arguments: Arguments) -> None:
     else:
         subject = _fitted(table, _loading_code(arguments.file, arguments), arguments)
     newdata = new_file.table(subject.column_types) if new_file else None
-    options = {"title": arguments.title, "include_rows": not arguments.no_rows}
+    options = {
+        "title": arguments.title,
+        "include_rows": not arguments.no_rows,
+        "row_labels": arguments.row_labels,
+    }
     report(subject, arguments.output, newdata=newdata, **options)
     if newdata is not None and subject.response.name in newdata:
         subject = validann(subject, newdata=newdata)
@@ -114,7 +121,7 @@ def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
     return validann(
         obs=obs,
         sim=sim,
-        time=False if time is False else time_of(table, time, True)[0],
+        time=False if time is False else time_of(TypedTable(table), time)[0],
         gap_codes=gap_codes,
     )
 
@@ -125,7 +132,12 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
     )
     if not responses:
         raise ValueError("Name the column to predict with --response, or give --obs and --sim.")
-    if is_sweep(responses, vars(arguments)) and (arguments.save or arguments.newdata):
+    if arguments.save or arguments.fits:
+        check_can_be_stored(arguments.method)
+    if arguments.save_rows and not arguments.save:
+        raise ValueError("--save-rows goes with --save, which names the model file.")
+    several = is_sweep(responses, vars(arguments)) or getattr(arguments, "rivals", None)
+    if several and (arguments.save or arguments.newdata):
         raise ValueError("--save and --newdata take one model. To keep several, use --fits.")
     database = Fits(arguments.fits) if arguments.fits else None
     result = start_fit(
@@ -133,10 +145,12 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
     ).result()
     for name, model in named_models(result):
         model.data_code = code
-        if database is not None:
+        if database is not None and not METHODS[model.method].can_be_stored:
+            say(f"{name} is not stored, as a scikit-learn model cannot be.")
+        elif database is not None:
             say(f"Stored as fit {database.add(model, name or arguments.title)} in {arguments.fits}")
     if arguments.save:
-        result.save(arguments.save)
+        result.save(arguments.save, arguments.save_rows)
     return result
 
 
@@ -155,7 +169,7 @@ def run_predict(arguments: Arguments) -> None:
     if arguments.level is not None:
         interval = model.predict_interval(table, arguments.level)
         added |= {f"{end}_{name}": interval[end] for end in ("lower", "upper")}
-    for finding in extrapolation(evaluate(model, new_rows(model, table, arguments.file))):
+    for finding in extrapolation(diagnose(model, new_rows(model, table, arguments.file))):
         say(f"{finding.severity}: {finding.text}", sys.stderr)
     if gaps := int(added[f"predicted_{name}"].isna().sum()):
         say(f"warning: no prediction for {count(gaps, 'row')} with gaps.", sys.stderr)

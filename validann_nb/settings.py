@@ -6,13 +6,15 @@ from typing import Any
 
 import pandas as pd
 
+from .api.job import Job
+from .api.recipes import RECIPES
+from .api.rivals import with_rivals
+from .api.sweep import parse_decays, parse_sizes, sweep
+from .data.model_frame import MISSING
 from .data.response import KINDS
-from .data.rows import MISSING
 from .engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
-from .models.ensemble import ORDERS
-from .models.job import Job
-from .models.methods import METHODS
-from .models.sweep import parse_decays, parse_sizes, sweep
+from .fitting.weight_orders import ORDERS
+from .methods import offered_methods
 from .stats.thresholds import THRESHOLDS
 
 ROW_ORDER, NO_ORDER = "rows", "none"
@@ -49,9 +51,10 @@ class Setting:
     of_columns: bool = False  # whether it names columns of the table
     several: bool = False
     basic: bool = False
+    of_any_method: bool = False
 
     def applies_to(self, method: str) -> bool:
-        return self.name in METHODS[method].defaults
+        return self.of_any_method or self.name in RECIPES[method].method.defaults
 
     def read(self, typed: Any) -> Any:
         if self.several:
@@ -64,7 +67,7 @@ class Setting:
             ) from None
 
 
-SETTINGS = (
+SETTINGS: tuple[Setting, ...] = (
     Setting(
         "size",
         "Hidden units",
@@ -231,6 +234,18 @@ SETTINGS = (
         YES_NO,
     ),
 )
+if _RIVALS := tuple(name for name, method in offered_methods().items() if method.is_rival):
+    SETTINGS += (
+        Setting(
+            "rivals",
+            "Rivals",
+            "Also fit a random forest or boosted trees on the same folds, and compare them.",
+            choices=_RIVALS,
+            several=True,
+            basic=True,
+            of_any_method=True,
+        ),
+    )
 READING = (
     Setting("sep", "Separator", "The character between cells, such as ; or \\t."),
     Setting("decimal", "Decimal mark", "The mark in numbers like 1.5 or 1,5.", choices=(".", ",")),
@@ -279,10 +294,16 @@ def start_fit(
             raise ValueError(
                 f"{setting.name} is not a setting of the {method} method. Leave it out."
             )
+    rivals = settings.pop("rivals", ())
+    if rivals and settings.get("cv", "auto") is None:
+        raise ValueError("Rivals are compared on held-out rows, so they need folds.")
+    job: Job[Any]
     if is_sweep(responses, typed):
-        return sweep.start(METHODS[method], table, responses, predictors, **settings)
-    settings |= {name: settings[name][0] for name in _SWEPT if name in settings}
-    return METHODS[method].start(table, responses[0], predictors, **settings)
+        job = sweep.start(RECIPES[method], table, responses, predictors, **settings)
+    else:
+        settings |= {name: settings[name][0] for name in _SWEPT if name in settings}
+        job = RECIPES[method].start(table, responses[0], predictors, **settings)
+    return Job(with_rivals(job, rivals, table, settings)) if rivals else job
 
 
 def reading_code(name: str, options: Mapping[str, Any]) -> str:

@@ -14,16 +14,14 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from .api.recipes import Recipe, ann, svem
 from .arrays import Array
 from .data.labels import plain_label
 from .data.table import default_names
-from .models.ann import ann
-from .models.recipe import Recipe
-from .models.svem import svem
 
 
 class _Estimator(BaseEstimator):
-    _recipe: ClassVar[Recipe[...]]
+    _recipe: ClassVar[Recipe]
 
     def _fit(self, x: Array, y: Any, kind: str, sample_weight: Any) -> Self:
         settings = self.get_params()
@@ -114,16 +112,78 @@ class _Svem(_Estimator):
 
 
 class AnnRegressor(_Regressor, _Ann):
-    """`vn.ann` for a continuous response."""
+    """`vn.ann` for a continuous response.
+
+    Parameters
+    ----------
+    size : int, optional
+    decay : float or "auto"
+    restarts : int, optional
+    act_hid : str
+    skip : bool
+    maxit : int
+        These are as for `vn.ann`.
+    random_state : int or RandomState, optional
+
+    Attributes
+    ----------
+    model_ : Model
+    """
 
 
 class AnnClassifier(_Classifier, _Ann):
-    """`vn.ann` for classes."""
+    """`vn.ann` for classes.
+
+    Parameters
+    ----------
+    size : int, optional
+    decay : float or "auto"
+    restarts : int, optional
+    act_hid : str
+    skip : bool
+    maxit : int
+        These are as for `vn.ann`.
+    random_state : int or RandomState, optional
+
+    Attributes
+    ----------
+    model_ : Model
+    """
 
 
 class SvemRegressor(_Regressor, _Svem):
-    """`vn.svem` for a continuous response."""
+    """`vn.svem` for a continuous response.
+
+    Parameters
+    ----------
+    size : int
+    n_models : int, optional
+    exclude : float
+    leave_out : int
+    tours : int
+        These are as for `vn.svem`.
+    random_state : int or RandomState, optional
+
+    Attributes
+    ----------
+    model_ : Model
+    """
 
 
 class SvemClassifier(_Classifier, _Svem):
-    """`vn.svem` for classes."""
+    """`vn.svem` for classes.
+
+    Parameters
+    ----------
+    size : int
+    n_models : int, optional
+    exclude : float
+    leave_out : int
+    tours : int
+        These are as for `vn.svem`.
+    random_state : int or RandomState, optional
+
+    Attributes
+    ----------
+    model_ : Model
+    """

@@ -27,6 +27,10 @@ def round_step(rough: float) -> float:
     return next(step * magnitude for step in (1, 2, 5, 10) if step * magnitude >= rough)
 
 
+def two_digits(value: float) -> float:
+    return float(f"{value:.2g}")
+
+
 def percent(share: float) -> str:
     """Whole percents, except where that would turn a few into none or most into all."""
     near_an_end = 0 < abs(share) < 0.095 or 0.985 < share < 1

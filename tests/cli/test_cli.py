@@ -8,7 +8,7 @@ from samples import classes, curve, fit, sites
 
 import validann_nb as vn
 from validann_nb.cli import main
-from validann_nb.models.methods import METHODS
+from validann_nb.methods import offered_methods
 from validann_nb.settings import SETTINGS
 
 
@@ -49,7 +49,7 @@ def test_report_fits_what_python_would(run, options, method, settings):
 
 def test_every_setting_of_every_method_is_offered():
     offered = {setting.name for setting in SETTINGS}
-    for recipe in METHODS.values():
+    for recipe in offered_methods().values():
         in_python_only = {"data", "response", "predictors", "executor", "objfn", "par_of"}
         assert set(recipe.defaults) - offered <= in_python_only
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from validann_nb.api.job import Job
 from validann_nb.engine import objective as objectives
 from validann_nb.engine.activations import HIDDEN_ACTIVATIONS
 from validann_nb.engine.batch import Batch, Plan, Status
 from validann_nb.engine.network import Architecture, forward, input_derivatives, with_ones
 from validann_nb.engine.objective import Objective
 from validann_nb.engine.trainer import Trainer
-from validann_nb.models.job import Job
 
 OUTPUTS = [
     *(("squared_error", act_out, 1) for act_out in ("linear", "sigmoid", "tanh", "exp")),

@@ -5,7 +5,7 @@ from pytest import approx
 from samples import classes, codes, curve, mixed, outputs
 
 import validann_nb as vn
-from validann_nb.models import job
+from validann_nb.api import job
 
 
 def test_the_scores_stand_beside_two_baselines():

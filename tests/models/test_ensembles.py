@@ -7,7 +7,7 @@ from pytest import approx
 from samples import classes, codes, curve, fit, mixed, sites
 
 import validann_nb as vn
-from validann_nb.models.svem import left_out_sets
+from validann_nb.methods.svem.recipe import left_out_sets
 from validann_nb.stats.thresholds import THRESHOLDS
 
 

@@ -22,9 +22,9 @@ def model():
 
 def test_saving_and_loading_is_the_identity(any_model):
     model, table = any_model
-    model.save("first.vnn")
+    model.save("first.vnn", include_rows=True)
     loaded = vn.load("first.vnn")
-    loaded.save("second.vnn")
+    loaded.save("second.vnn", include_rows=True)
     assert Path("first.vnn").read_bytes() == Path("second.vnn").read_bytes()
     np.testing.assert_array_equal(outputs(loaded, table), outputs(model, table))
     pd.testing.assert_series_equal(loaded.held_out, model.held_out, check_exact=True)
@@ -45,7 +45,7 @@ def test_saving_and_loading_is_the_identity(any_model):
     ids=lambda index: str(index.dtype),
 )
 def test_the_index_survives(index):
-    fit("ann", curve(40).set_axis(index)).save("m.vnn")
+    fit("ann", curve(40).set_axis(index)).save("m.vnn", include_rows=True)
     loaded = vn.load("m.vnn").held_out.index
     assert loaded.equals(index) and loaded.names == index.names
     assert list(map(str, loaded)) == list(map(str, index))
@@ -64,7 +64,7 @@ def test_an_imported_network_and_a_custom_objective_can_be_saved():
 
 def test_unused_columns_are_not_stored():
     table = curve().assign(patient=[f"SECRET{n}" for n in range(80)])
-    fit("ann", table).save("m.vnn")
+    fit("ann", table).save("m.vnn", include_rows=True)
     assert b"SECRET" not in Path("m.vnn").read_bytes()
     assert b"patient" not in Path("m.vnn").read_bytes()
 
@@ -78,6 +78,53 @@ def test_what_was_stored_in_format_1_still_opens(name):
         np.testing.assert_allclose(outputs(model, table), expected["outputs"], rtol=1e-12)
         np.testing.assert_allclose(model.scores, np.reshape(expected["scores"], model.scores.shape))
         assert vn.report(model, "r.html").exists()
+        model.save("new.vnn", include_rows=True)
+        assert vn.report(vn.load("new.vnn"), "s.html").read_bytes() == Path("r.html").read_bytes()
+        model.save("new.vnn")
+        pd.testing.assert_frame_equal(vn.load("new.vnn").scores, model.scores)
+
+
+def test_format_1_opens_whole():
+    esm, svem, ann = (vn.load(STORED / f"format_1_{name}.vnn") for name in ("esm", "svem", "ann"))
+    expected = json.loads((STORED / "format_1_details.json").read_text())
+    assert esm.performance.filter(like="_mean").drop(columns="BOYCE_mean").iloc[
+        0
+    ].tolist() == pytest.approx(expected["performance"], nan_ok=True)
+    assert esm.performance["BOYCE_mean"].notna().all()
+    assert "Suitability map" in vn.report(esm, "r.html").read_text("utf-8")
+    assert [svem.oob_rase, ann.decay, ann.value] == expected["numbers"]
+    assert (
+        ann.held_out.astype(str).to_dict()
+        == pd.Series(expected["held_out"], ann.held_out.index).to_dict()
+    )
+    assert list(map(str, ann.held_out.index)) == expected["index"]
+    assert [model.members.to_json() for model in (esm, svem, ann)] == expected["members"]
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("format_2_*.vnn")), ids=lambda path: path.stem)
+def test_what_was_stored_in_format_2_still_opens(path):
+    expected, model = json.loads((STORED / "format_2.json").read_text())[path.stem], vn.load(path)
+    np.testing.assert_allclose(
+        outputs(model, pd.DataFrame(expected["rows"])), expected["outputs"], rtol=1e-12
+    )
+    np.testing.assert_allclose(model.scores, expected["scores"])
+    assert "Held-out rows" in vn.report(model, "r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("include_rows", [False, True])
+def test_the_document_is_valid_json_and_every_key_is_in_the_manual(any_model, include_rows):
+    def keys(value, inside=""):
+        if isinstance(value, list):
+            return {key for item in value for key in keys(item)}
+        if not isinstance(value, dict) or inside in ("settings", "versions", "thresholds"):
+            return set()
+        return set(value).union(*(keys(item, key) for key, item in value.items()))
+
+    any_model[0].save("m.vnn", include_rows=include_rows)
+    with zipfile.ZipFile("m.vnn") as archive:
+        document = json.loads(archive.read("validann_nb.json"), parse_constant=pytest.fail)
+    manual = (STORED.parents[1] / "docs/model-files.md").read_text("utf-8")
+    assert keys(document) <= set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", manual))))
 
 
 def test_damage_anywhere_is_noticed_or_harmless(model):
@@ -96,8 +143,8 @@ def test_damage_anywhere_is_noticed_or_harmless(model):
 
 def test_a_file_from_a_newer_version_asks_for_an_upgrade():
     with zipfile.ZipFile("m.vnn", "w") as archive:
-        archive.writestr("validann_nb.json", '{"format": 2}')
-    with pytest.raises(ValueError, match=r"format 2, from a newer.*Upgrade"):
+        archive.writestr("validann_nb.json", '{"format": 3}')
+    with pytest.raises(ValueError, match=r"format 3, from a newer.*Upgrade"):
         vn.load("m.vnn")
 
 
@@ -173,7 +220,7 @@ def test_several_processes_can_add_at_once(model):
 
 def test_a_killed_writer_loses_nothing_that_was_added():
     model = fit("ann", curve(20_000), cv=2, size=1)
-    model.save("m.vnn")
+    model.save("m.vnn", include_rows=True)
     for _ in range(3):
         with start_adding(200) as writer:
             added = [int(writer.stdout.readline()) for _ in range(3)]

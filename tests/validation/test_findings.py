@@ -13,7 +13,11 @@ from validann_nb.validation.findings import verdicts
 def test_a_sound_fit_gets_no_warning(name):
     result = SOUND[name](np.random.default_rng(1))
     assert [finding for finding in result.findings if finding.severity != "info"] == []
-    assert [verdict.answer for verdict in verdicts(result.evaluation)] == ["Yes", "Yes", "Probably"]
+    assert [verdict.answer for verdict in verdicts(result.diagnostics, result.findings)] == [
+        "Yes",
+        "Yes",
+        "Probably",
+    ]
 
 
 @pytest.mark.parametrize(("code", "name"), FAULTS)

@@ -54,7 +54,14 @@ DATASETS: dict[str, Dataset] = {
 def dataset(name: str) -> pd.DataFrame:
     """Return a fresh copy of a bundled data set.
 
-    Its response, description, source and licence are in `frame.attrs`.
+    Parameters
+    ----------
+    name : {"iris", "penguins", "concrete", "bradypus", "ar9"}
+
+    Returns
+    -------
+    DataFrame
+        Its response, description, source and licence are in `attrs`.
     """
     if name not in DATASETS:
         raise ValueError(

@@ -31,12 +31,14 @@ class Predictor:
     @property
     def input_names(self) -> list[str]:
         own = [f"{self.name} = {level}" for level in self.levels] or [self.name]
-        return own + [f"{self.name} is missing"] * self.gap_input
+        return own + ([f"{self.name} is missing"] if self.gap_input else [])
 
     @property
     def level_names(self) -> list[str]:
         """A category's labels by code; a gap that is a level of its own comes last."""
-        return [str(level) for level in self.levels] + [GAP] * bool(self.levels and self.gap_input)
+        return [str(level) for level in self.levels] + (
+            [GAP] if self.levels and self.gap_input else []
+        )
 
     def read(self, column: pd.Series) -> Array:
         if not self.levels:

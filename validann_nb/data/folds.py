@@ -12,17 +12,14 @@ import pandas as pd
 from ..arrays import Array
 from ..checks import whole_number, within_limit
 from ..words import count, quoted
-from .rows import Prepared, Rows, copies_among
+from .model_frame import ModelFrame
+from .rows import FittedRows
+from .scheme import Fold, Scheme
 from .split_columns import labelled_splits
-from .table import column_of, column_or_values
+from .table import column_of
+from .typed_table import TypedTable
 
 SMALL_TABLE, LARGE_TABLE = 200, 50_000
-
-
-@dataclass(frozen=True)
-class Fold:
-    train: Array
-    test: Array
 
 
 @dataclass(frozen=True)
@@ -46,40 +43,6 @@ def reusable(cv: Any) -> Any:
     return cv
 
 
-def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generator | None) -> Array:
-    """A fold number per row. Rows of a unit stay together; with no rng, folds are runs of units."""
-    total = int(units.max()) + 1
-    if rng is None:
-        sizes = np.bincount(units)
-        starts = (np.cumsum(sizes) - sizes) * folds // len(units)
-        # A few big units could leave a fold empty, so then count units instead of rows.
-        blocks = starts if len(np.unique(starts)) == folds else np.arange(total) * folds // total
-        return blocks[units]
-    order = rng.permutation(total)
-    if strata is not None:
-        unit_strata = np.empty(total, int)
-        # Numbered by first appearance, so that the spelling of labels cannot matter.
-        unit_strata[units] = pd.factorize(strata)[0]
-        order = order[np.argsort(unit_strata[order], kind="stable")]
-    numbers = np.empty(total, int)
-    numbers[order] = np.arange(total) % folds
-    return numbers[units]
-
-
-def units_among(rows: Rows, positions: Array, in_sequence: bool) -> Array:
-    """Codes for what must be held out whole: groups, moments in time, or copies of a row."""
-    if in_sequence:
-        order = np.argsort(rows.steps[positions], kind="stable")
-        key = next(key for key in (rows.groups, rows.time, rows.steps) if key is not None)
-        units = np.empty(len(positions), int)
-        units[order] = pd.factorize(key[positions[order]], use_na_sentinel=False)[0]
-        return units
-    if rows.groups is not None:
-        return pd.factorize(rows.groups[positions])[0]
-    copies = copies_among(rows, positions)
-    return np.arange(len(positions)) if copies is None else copies
-
-
 def is_off(cv: Any) -> bool:
     return cv is None or cv is False
 
@@ -95,19 +58,23 @@ def partition_columns(table: pd.DataFrame, cv: Any) -> tuple[str, ...]:
 
 
 def make_folds(
-    data: Prepared, cv: Any, rng: np.random.Generator, in_sequence: bool, usual: int | None
+    table: TypedTable,
+    data: ModelFrame,
+    scheme: Scheme,
+    cv: Any,
+    rng: np.random.Generator,
+    usual: int | None,
 ) -> tuple[list[Fold], str]:
     """Folds as positions among the rows used, and how they were made, in words."""
     if is_off(cv):
         return [], ""
     _check_classes_can_be_held_out(data)
     cv = reusable(cv)
-    columns = partition_columns(data.table, cv)
+    columns = partition_columns(table.frame, cv)
     if not columns and isinstance(cv, str | Real):
-        return _dealt_folds(data, cv, rng, in_sequence, usual)
+        return _dealt_folds(scheme, cv, rng, usual)
     if columns or not hasattr(cv, "split"):
-        indexed = not data.encoding.unnamed_columns
-        parts = [column_or_values(data.table, part, "cv", indexed) for part in columns or [cv]]
+        parts = [table.column(part, "cv") for part in columns or [cv]]
         splits: Iterable[Any] = (
             s for part in parts for s in labelled_splits(part.iloc[data.rows.kept])
         )
@@ -116,7 +83,7 @@ def make_folds(
     folds: list[Fold] = []
     for train, test in splits:
         if len(test):
-            folds.append(_checked(Fold(train, test), data.rows))
+            folds.append(scheme.checked(Fold(train, test)))
             _check_size(len(folds), len(data.rows))
     if not folds:
         raise ValueError("cv holds out no rows. Check the partition, or pass a number of folds.")
@@ -124,10 +91,10 @@ def make_folds(
 
 
 def _dealt_folds(
-    data: Prepared, cv: Any, rng: np.random.Generator, in_sequence: bool, usual: int | None
+    scheme: Scheme, cv: Any, rng: np.random.Generator, usual: int | None
 ) -> tuple[list[Fold], str]:
-    rows = data.rows
-    units = units_among(rows, np.arange(len(rows)), in_sequence)
+    rows, in_sequence = scheme.rows, scheme.in_sequence
+    units = scheme.units(np.arange(len(rows)))
     available = int(units.max()) + 1
     if cv == "auto" or cv is True:
         wanted = max(2, min(usual or (10 if available <= SMALL_TABLE else 5), available))
@@ -143,23 +110,22 @@ def _dealt_folds(
             f"Use {fewer}cv=None to skip cross-validation."
         )
     _check_size(wanted, len(rows))
-    strata = rows.y if data.response.is_classes else None
-    numbers = deal(units, strata, wanted, None if in_sequence else rng)
+    held = scheme.deal(np.arange(len(rows)), units, wanted, rng)
     holdout = cv == "auto" and available > LARGE_TABLE
     folds = [
-        _checked(Fold(np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold)), rows)
-        for fold in ([wanted - 1] if holdout else range(wanted))
+        scheme.checked(Fold(np.flatnonzero(~tested), np.flatnonzero(tested)))
+        for tested in (held[-1:] if holdout else held)
     ]
     if holdout:
         how = "the last fifth of the rows" if in_sequence else "a random fifth of the rows"
     elif in_sequence:
         how = f"{wanted} blocks of consecutive rows"
     else:
-        how = f"{wanted} {'random' if strata is None else 'stratified'} folds"
+        how = f"{wanted} {'stratified' if scheme.stratified else 'random'} folds"
     return folds, how + (", groups kept whole" if rows.groups is not None else "")
 
 
-def _from_splitter(splitter: Any, rows: Rows) -> Iterator[tuple[Array, Array]]:
+def _from_splitter(splitter: Any, rows: FittedRows) -> Iterator[tuple[Array, Array]]:
     """The splitter sees the whole table, as its user does; dropped rows are then taken out."""
     place = np.full(len(rows.index), -1)
     place[rows.kept] = np.arange(len(rows))
@@ -175,27 +141,12 @@ def _from_splitter(splitter: Any, rows: Rows) -> Iterator[tuple[Array, Array]]:
         yield train[train >= 0], test[test >= 0]
 
 
-def _checked(fold: Fold, rows: Rows) -> Fold:
-    if len(fold.train) < 2:
-        raise ValueError(
-            f"A fold of cv leaves {count(len(fold.train), 'row')} to fit, and 2 are needed. "
-            "Use more folds, or cv=None to skip cross-validation."
-        )
-    units, what = (rows.steps, "rows") if rows.groups is None else (rows.groups, "groups")
-    if np.isin(units[fold.test], units[fold.train]).any():
-        raise ValueError(
-            f"cv puts the same {what} on both sides of a fold, which would flatter the model. "
-            "Pass a number of folds instead."
-        )
-    return fold
-
-
 def _check_size(folds: int, rows: int) -> None:
     within_limit("folds", folds, "Use fewer folds.")
     within_limit("rows over all folds", folds * rows, "Use fewer folds.")
 
 
-def _check_classes_can_be_held_out(data: Prepared) -> None:
+def _check_classes_can_be_held_out(data: ModelFrame) -> None:
     if not data.response.is_classes:
         return
     sizes = np.bincount(data.rows.y.astype(int))

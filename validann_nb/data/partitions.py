@@ -8,12 +8,12 @@ import pandas as pd
 from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked, whole_number, within_limit
 from ..words import count
-from .folds import deal
 from .labels import holds_measurements
 from .roles import PARTITION_NAME
+from .scheme import deal
 from .table import as_numbers, as_table, column_or_values
 
-METHODS = ("kfold", "rep_kfold", "loocv", "boot")
+PARTITIONINGS = ("kfold", "rep_kfold", "loocv", "boot")
 
 
 @spell_checked
@@ -26,14 +26,29 @@ def part_random(
     proportion: float = 0.7,
     seed: int | None = None,
 ) -> pd.DataFrame:
-    """A copy of `data` with a `.part` column, or `.part1`, `.part2` ... for replicates.
+    """Add columns of folds, stratified by the response, in place of any earlier ones.
 
-    Parts are stratified by the response, and replace any earlier ones. `kfold` and `rep_kfold`
-    number the folds from 1; `loocv` gives each row its own; `boot` labels `proportion` of the
-    rows `train` and the rest `test`. `replicates` defaults to 5 for `rep_kfold`, otherwise 1.
+    Parameters
+    ----------
+    data : DataFrame
+    response : str or array-like
+    method : {"kfold", "rep_kfold", "loocv", "boot"}
+        The first two number the folds from 1, "loocv" gives each row its own, and "boot" labels
+        rows `train` or `test`.
+    folds : int
+    replicates : int, optional
+        By default 5 for "rep_kfold", and otherwise 1.
+    proportion : float
+        The share of rows that "boot" labels `train`.
+    seed : int, optional
+
+    Returns
+    -------
+    DataFrame
+        A copy with a `.part` column, or `.part1`, `.part2` and so on for replicates.
     """
     table = as_table(data)
-    one_of("method", method, METHODS)
+    one_of("method", method, PARTITIONINGS)
     if replicates is None:
         replicates = 5 if method == "rep_kfold" else 1
     within_limit("folds", whole_number("replicates", replicates, 1), "Use fewer replicates.")

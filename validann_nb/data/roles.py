@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .gap_codes import codes_in
-from .labels import holds_measurements
-from .table import is_date, is_numeric
+from .table import is_numeric
+from .typed_table import DATES, NUMBERS, TypedTable
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])id$)|[a-z](Id|ID)$")
 _COUNTER_NAME = re.compile(
@@ -33,10 +33,11 @@ def _is_constant(column: pd.Series) -> bool:
     return column.iloc[:50].nunique() <= 1 and column.nunique() <= 1
 
 
-def reason_to_leave_out(column: pd.Series, name: str, keeps_gaps: bool = False) -> str | None:
+def reason_to_leave_out(table: TypedTable, name: str, keeps_gaps: bool = False) -> str | None:
+    column = table.frame[name]
     if PARTITION_NAME.fullmatch(name):
         return "it is a partition"
-    if is_date(column) or column.dtype.kind == "m":
+    if table.type_of(name) == DATES or column.dtype.kind == "m":
         return "it holds dates or times"
     gaps = np.mean(pd.isna(column.array)) if len(column) else 1
     if is_numeric(column) and (codes := codes_in(column)):
@@ -49,7 +50,7 @@ def reason_to_leave_out(column: pd.Series, name: str, keeps_gaps: bool = False) 
         return "it is constant"
     if looks_like_id(column, name):
         return "it looks like an id"
-    if not holds_measurements(column, name):
+    if table.type_of(name) != NUMBERS:
         labels = pd.Series(column.dropna().unique(), dtype=object).astype(str)
         mostly_distinct = len(labels) > min(max(5, 0.5 * column.count()), _MOST_LEVELS)
         if mostly_distinct or labels.str.count(" ").mean() > 6:
@@ -60,18 +61,18 @@ def reason_to_leave_out(column: pd.Series, name: str, keeps_gaps: bool = False) 
 
 
 def default_predictors(
-    table: pd.DataFrame, taken: Collection[str], keeps_gaps: bool, forced: Collection[str] = ()
+    table: TypedTable, taken: Collection[str], keeps_gaps: bool, forced: Collection[str] = ()
 ) -> tuple[list[str], dict[str, str]]:
     """The usable columns that have no other role, and the reason for each one left out."""
     chosen: list[str] = []
     left_out = {}
     by_first_rows: dict[tuple[str, ...], list[str]] = {}
-    for name, column in table.items():
+    for name, column in table.frame.items():
         if name in taken:
             continue
-        reason = None if name in forced else reason_to_leave_out(column, name, keeps_gaps)
+        reason = None if name in forced else reason_to_leave_out(table, name, keeps_gaps)
         alike = by_first_rows.setdefault(tuple(map(str, column.array[:8])), [])
-        twin = next((other for other in alike if column.equals(table[other])), None)
+        twin = next((other for other in alike if column.equals(table.frame[other])), None)
         if reason or twin:
             left_out[name] = reason or f"it repeats '{twin}'"
         else:

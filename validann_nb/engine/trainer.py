@@ -1,14 +1,14 @@
 """Cuts batches into chunks that fit the cache, and trains them while yielding progress."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import ceil
 from time import perf_counter, sleep
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .batch import Batch, Plan, Trained
 from .cores import map_on_cores, one_blas_thread, worker_count
@@ -137,6 +137,22 @@ class Trainer:
         trained = Trained.join([chunk.result() for chunk in chunks])
         bounds = pairwise(accumulate(map(len, batches), initial=0))
         return [trained.take(slice(*bound)) for bound in bounds]
+
+    def run(
+        self, stage: str, work: Callable[..., T], jobs: Sequence[tuple[Any, ...]]
+    ) -> Steps[list[T | None]]:
+        """Work that cannot be paused, job by job. After a stop, those not done are None."""
+        done: dict[int, T] = {}
+        futures = [self.executor.submit(work, *job) for job in jobs] if self.executor else []
+        with closing(watch_futures(futures)) as watching:
+            while len(done) < len(jobs) and not self.stopped:
+                if futures:
+                    next(watching, None)
+                    done = {n: future.result() for n, future in enumerate(futures) if future.done()}
+                else:
+                    done[len(done)] = work(*jobs[len(done)])
+                self.stopped = bool((yield Progress(self._overall(len(done) / len(jobs)), stage)))
+        return [done.get(number) for number in range(len(jobs))]
 
 
 def _run_here(chunks: list[_Chunk]) -> Generator[None, None, None]:

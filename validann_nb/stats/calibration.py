@@ -17,8 +17,11 @@ class Calibration(NamedTuple):
     rows: Array
 
 
-def calibration(pairs: Predictions) -> Calibration:
-    """Of the positive class or, with more than two, of the class thought most likely."""
+def calibration(pairs: Predictions, fewest: int = 1) -> Calibration:
+    """Of the positive class or, with more than two, of the class thought most likely.
+
+    Bins of under `fewest` rows are merged with a neighbour.
+    """
     assert pairs.prob is not None
     response = pairs.response
     if response.is_binary:
@@ -27,6 +30,9 @@ def calibration(pairs: Predictions) -> Calibration:
         said, happened = pairs.prob.max(axis=0), pairs.obs == pairs.prob.argmax(axis=0)
     count = 10 if len(pairs) >= 300 else 5
     bins = np.clip((said * count).astype(int), 0, count - 1)
+    while len(used := np.unique(bins)) > 1 and (sizes := np.bincount(bins)[used]).min() < fewest:
+        smallest = sizes.argmin()
+        bins[bins == used[smallest]] = used[smallest - 1 if smallest else 1]
     sums = np.array([np.bincount(bins, pairs.weights * x, count) for x in (said, happened, 1)])
     said, happened, rows = sums[:, sums[2] > 0]
     return Calibration(said / rows, happened / rows, rows * sample_size(pairs.weights) / rows.sum())

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Array
-from .moments import mean, ratio, sample_size
+from .moments import ratio, sample_size
 from .predictions import Predictions
 
 
@@ -97,19 +97,6 @@ def overall(pairs: Predictions) -> pd.Series:
 def _mcnemar(counts: Array) -> float:
     difference = max(abs(counts[0, 1] - counts[1, 0]) - 1, 0)
     return float(special.chdtrc(1, ratio(difference**2, counts[0, 1] + counts[1, 0])))
-
-
-def class_scores(pairs: Predictions) -> dict[str, float]:
-    """The few statistics that lead every view. AUC is the mean over the classes that occur."""
-    accuracy, kappa = agreement(confusion_counts(pairs))
-    areas = pairs.aucs
-    areas = areas[~np.isnan(areas)]
-    return {
-        "Accuracy": float(accuracy),
-        "Kappa": float(kappa),
-        "AUC": areas.mean() if len(areas) else np.nan,
-        "LogLoss": np.nan if pairs.prob is None else mean(pairs.losses, pairs.weights),
-    }
 
 
 def rankings(pairs: Predictions, cumulative: bool = False) -> dict[str, tuple[Array, Array]]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..arrays import Array
 from ..checks import real_number
 from ..words import count
 from .predictions import Predictions
@@ -12,13 +13,16 @@ def highest_level(rows: int) -> float:
     return rows / (rows + 1)
 
 
-def conformal_margin(errors: Predictions, rows: int, level: float) -> float:
-    """`rows` counts distinct held-out rows; `errors` may hold each once for every replicate."""
-    needed = real_number("level", level, 0.01, 0.9999) / highest_level(rows)
-    if needed > 1 + 1e-9:
+def check_level(level: float, rows: int) -> float:
+    if real_number("level", level, 0.01, 0.9999) > highest_level(rows) + 1e-9:
         raise ValueError(
             f"{count(rows, 'held-out row')} cannot support level={level:g}. "
             f"Use a level of {np.floor(100 * highest_level(rows)) / 100:g} or less."
         )
-    sizes = np.abs(errors.residuals)
-    return float(np.quantile(sizes, min(needed, 1), weights=errors.weights, method="inverted_cdf"))
+    return level
+
+
+def conformal_margins(errors: Predictions, rows: int, levels: Array) -> Array:
+    """`rows` counts distinct held-out rows; `errors` may hold each once for every replicate."""
+    shares, sizes = np.minimum(levels / highest_level(rows), 1), np.abs(errors.residuals)
+    return np.quantile(sizes, shares, weights=errors.weights, method="inverted_cdf")

@@ -22,6 +22,7 @@ class Predictions:
     prob: Array | None
     weights: Array
     index: pd.Index
+    positions: Array  # in their table, from 0
     steps: Array  # places in the sequence of rows, gaps included
     time: Array | None = None
 
@@ -47,6 +48,12 @@ class Predictions:
             return days
         return [f"{label} ({day})" for label, day in zip(self.index, days, strict=True)]
 
+    def by_position(self) -> "Predictions":
+        """Named by place in the table, from 1, since an index can hold people's names."""
+        if self.dated and isinstance(self.index, pd.DatetimeIndex | pd.PeriodIndex):
+            return self
+        return replace(self, index=pd.Index(self.positions + 1))
+
     @cached_property
     def residuals(self) -> Array:
         return self.obs - self.pred
@@ -69,6 +76,7 @@ class Predictions:
             prob=None if self.prob is None else self.prob[:, rows],
             weights=self.weights[rows],
             index=self.index[rows],
+            positions=self.positions[rows],
             steps=self.steps[rows],
             time=None if self.time is None else self.time[rows],
         )
@@ -76,19 +84,3 @@ class Predictions:
     def in_sequence(self) -> "Predictions":
         ordered = (self.steps[1:] >= self.steps[:-1]).all()
         return self if ordered else self.take(np.argsort(self.steps, kind="stable"))
-
-    @property
-    def losses(self) -> Array:
-        """Per row: the squared error, or minus the log of the chance given to the true class."""
-        if not self.response.is_classes:
-            return np.square(self.residuals)
-        if self.prob is None:
-            return (self.obs != self.pred).astype(float)
-        # Outputs that do not sum to 1 could otherwise be high for every class.
-        totals = np.maximum(self.prob.sum(axis=0), 1)
-        return log_loss(self.prob[self.obs.astype(int), np.arange(len(self))] / totals)
-
-
-def log_loss(chance: Array) -> Array:
-    # The floor keeps one confident mistake from making the mean infinite.
-    return -np.log(np.maximum(chance, 1e-15))

@@ -140,10 +140,25 @@ def _scores(values: Any, argument: str) -> Array:
 
 @spell_checked
 def sdm_eval(p: Any, a: Any, bg: Any = None, thr: Any = None, sens: float = 0.9) -> pd.DataFrame:
-    """Evaluate suitability scores at presences `p` and absences `a`, a row for each threshold.
+    """Evaluate suitability scores at presences and absences.
 
-    `bg`, scores at background points, replaces the absences in the Boyce index. `thr` names one
-    or more thresholds (all by default), and `sens` is the target of the `sensitivity` threshold.
+    Parameters
+    ----------
+    p : array-like
+        Scores at presences.
+    a : array-like
+        Scores at absences.
+    bg : array-like, optional
+        Scores at background points, which replace the absences in the Boyce index.
+    thr : str or list of str, optional
+        The thresholds' names; all by default.
+    sens : float
+        The target of the `sensitivity` threshold.
+
+    Returns
+    -------
+    DataFrame
+        A row for each threshold.
     """
     names, sens = threshold_names(thr), real_number("sens", sens, 0, 1)
     p, a = _scores(p, "p"), _scores(a, "a")

@@ -23,7 +23,7 @@ from ..data.table import as_column, as_table
 from ..stats.predictions import Predictions
 from ..stats.ranking import auc, auc_noise
 from ..words import count, quoted
-from .given import Given, beside_obs, complete_pairs, title_of
+from .given import PairedRows, beside_obs, complete_pairs, title_of
 
 # As tidymodels, JMP, H2O and our own scored files name a class's probability.
 _PREFIXED = re.compile(
@@ -33,7 +33,7 @@ _PREFIXED = re.compile(
 _SELF_EVIDENT = ({"0", "1"}, {"-1", "1"}, {"false", "true"}, {"no", "yes"})
 
 
-def given_classes(obs: Any, pred: Any, prob: Any, positive: Any) -> Given:
+def given_classes(obs: Any, pred: Any, prob: Any, positive: Any) -> PairedRows:
     """Observed classes, with predicted ones, probabilities, or both."""
     observed = as_column(obs, "obs")
     predicted = None if pred is None else beside_obs(obs, pred, as_column(pred, "pred"), "pred")

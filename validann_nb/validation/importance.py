@@ -1,16 +1,15 @@
 """How much each predictor matters. Scores are (members, predictors), or one line for the model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ..arrays import Array
 from ..data.encoding import Encoding
-from ..data.response import Response
-from ..models.ensemble import Ensemble
-from ..stats.predictions import log_loss
+from ..families import Family
+from ..fitting.ensemble import Ensemble
 
-METHODS = {
+IMPORTANCE_METHODS = {
     "Permutation": "the rise in error when the predictor is shuffled",
     "PaD": "partial derivatives: the typical slope of the prediction along the predictor",
     "Profile": "how far the prediction moves over the predictor's range",
@@ -81,43 +80,32 @@ def from_derivatives(
     return np.sqrt(by_predictor(encoding, np.atleast_2d(squares / weights.sum())))
 
 
-def _summed_loss(response: Response, outputs: Array, y: Array, weights: Array) -> Array:
-    if not response.is_classes:
-        return np.square(outputs[..., 0, :] - y) @ weights
-    if response.outputs == 1:
-        chance = np.where(y == response.positive, outputs[..., 0, :], 1 - outputs[..., 0, :])
-    else:
-        chance = outputs[..., y.astype(int), np.arange(len(y))] / outputs.sum(axis=-2)
-    return log_loss(chance) @ weights
-
-
 def from_shuffling(
-    judged: Sequence[tuple[Ensemble, Array]],
-    encoding: Encoding,
-    response: Response,
+    judged: Sequence[tuple[Callable[[Array], Array], Array]],
+    family: Family,
     rows: tuple[Array, Array, Array],
-    each: bool,
+    shuffled_rows: int,
 ) -> Array:
-    """The rise in mean loss. Each ensemble is judged on its own positions in (values, y, weights).
+    """The rise in mean loss. Each function is judged on its own positions in (values, y, weights).
 
     Values are shuffled across all rows, since a fold of a small table may hold only one or two.
     """
     values, y, weights = rows
     tested = sum(len(positions) for _, positions in judged)
-    repeats = int(np.clip((1000 if each else 4000) // tested, 1, 20))
+    repeats = int(np.clip(shuffled_rows // tested, 1, 20))
     rng = np.random.default_rng(0)
     donors = np.array([rng.permutation(len(y)) for _ in range(repeats)])
     rises, total_weight = 0.0, 0.0
-    for ensemble, positions in judged:
+    for outputs, positions in judged:
         repeated = np.tile(positions, repeats)
         table, others = values.take(repeated, axis=1), donors[:, positions].ravel()
-        known = y[repeated], weights[repeated]
-        intact = _summed_loss(response, ensemble.outputs(encoding, table, each), *known)
+        observed, counts = y[repeated], weights[repeated]
+        intact = family.output_losses(outputs(table), observed) @ counts
         losses = []
         for line, source in zip(table, values, strict=True):
             line[:] = source[others]
-            losses.append(_summed_loss(response, ensemble.outputs(encoding, table, each), *known))
+            losses.append(family.output_losses(outputs(table), observed) @ counts)
             line[:] = source[repeated]
         rises += np.transpose(losses - intact)
-        total_weight += known[1].sum()
+        total_weight += counts.sum()
     return np.atleast_2d(rises / total_weight)

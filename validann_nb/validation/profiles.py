@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..data.encoding import Encoding, Predictor
-from ..models.ensemble import Ensemble
+from ..fitting.model import FittedModel
 from ..words import round_step
 
 GRIDS = ("range", "percentile")
@@ -28,7 +28,8 @@ class Profile:
 
     @property
     def labels(self) -> Array:
-        return np.array(self.predictor.level_names, object) if self.predictor.levels else self.grid
+        names = np.array(self.predictor.level_names, object)
+        return names[self.grid.astype(int)] if self.predictor.levels else self.grid
 
 
 def outline(encoding: Encoding, values: Array) -> Array:
@@ -45,12 +46,16 @@ def outline(encoding: Encoding, values: Array) -> Array:
     return np.array(lines, dtype=float)
 
 
-def blurred(outlines: Array) -> Array:
-    """Rounded to about a tenth of each range, so that they give no row's value away."""
-    steps = np.array(
-        [[round_step(width / 16) if width else 1] for width in np.ptp(outlines, axis=1)]
+def rounded(outlines: Array) -> Array:
+    """To about a tenth of each range and outwards at its ends, so that no row's value shows."""
+    widths = np.ptp(outlines, axis=1)
+    steps = np.array([[round_step(width / 16) if width else 1] for width in widths])
+    whole = np.round(outlines / steps)
+    whole[:, 0], whole[:, -1] = (
+        np.floor(outlines[:, 0] / steps[:, 0]),
+        np.ceil(outlines[:, -1] / steps[:, 0]),
     )
-    return np.round(outlines / steps) * steps
+    return whole * steps
 
 
 def grid_of(predictor: Predictor, five: Array, percentiles_of: Array | None) -> Array:
@@ -61,15 +66,17 @@ def grid_of(predictor: Predictor, five: Array, percentiles_of: Array | None) -> 
     return np.nanquantile(percentiles_of, np.linspace(0, 1, STEPS))
 
 
-def profile(
-    ensemble: Ensemble, encoding: Encoding, outlines: Array, number: int, grid: Array
-) -> Profile:
+def profile(model: FittedModel, outlines: Array, number: int, grid: Array) -> Profile:
     values = np.repeat(outlines, len(grid), axis=1)
     values[number] = np.tile(grid, 5)
-    peers = ensemble.peers
-    each = peers.outputs(encoding, values, each=True).reshape(len(peers.shares), -1, 5, len(grid))
-    five = np.einsum("m,m...->...", peers.active.shares, each[peers.shares > 0])
-    return Profile(encoding.predictors[number], grid, _with_median(five), _with_median(each))
+    if model.networks is None:
+        each, shares = model.outputs(values)[None], np.ones(1)
+    else:
+        peers = model.networks.peers
+        each, shares = peers.outputs(model.encoding, values, each=True), peers.shares
+    each = each.reshape(len(shares), -1, 5, len(grid))
+    five = np.einsum("m,m...->...", shares[shares > 0], each[shares > 0])
+    return Profile(model.encoding.predictors[number], grid, _with_median(five), _with_median(each))
 
 
 def _with_median(five: Array) -> Array:

@@ -1,21 +1,27 @@
 """What a model has learned: importance, profiles and sensitivities, each computed on first use."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..models.ensemble import Ensemble
-from ..models.model import Model
+from ..data.encoding import Predictor
+from ..fitting.digest import Digest
+from ..fitting.ensemble import Ensemble
+from ..fitting.equations import networks_of
+from ..fitting.model import FittedModel
 from ..stats.moments import ratio, standard_deviation
 from . import importance
-from .profiles import CURVES, STEPS, Profile, blurred, grid_of, outline, profile
+from .profiles import CURVES, STEPS, Profile, grid_of, outline, profile, rounded
 
 # The spread over members costs as many times more as there are members, so it uses a sample.
 _ROWS_FOR_SPREAD = 1000
+# Without its rows, a page shows nothing that rests on fewer than this.
+FEWEST_TO_SHOW = 3
 
 
 def spread_of(members: Array) -> Array:
@@ -27,36 +33,48 @@ def evenly(rows: int, most: int) -> Array:
     return np.linspace(0, rows - 1, min(rows, most)).astype(int)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Structure:
-    model: Model
-    values: Array | None = None  # (predictors, rows); without them only the weights can speak
+    model: FittedModel
+    values: Array | None = None  # (predictors, rows)
     index: pd.Index | None = None
+    positions: Array | None = None  # of the rows in their table
     y: Array | None = None
     weights: Array | None = None
     source: str = "training"  # or "new"
     grid: str = "range"
     knows_activations: bool = True
-    blur: bool = False
+    is_rounded: bool = False  # whether ranges are, so as to give no row away
+    hides_rows: bool = False
 
     @property
     def has_rows(self) -> bool:
         return self.values is not None and self.knows_activations
 
     @property
-    def peers(self) -> Ensemble:
-        return self.model.ensemble.peers
+    def has_ranges(self) -> bool:
+        """Without them, only the weights can speak."""
+        return self.has_rows or self.digest is not None
+
+    @property
+    def digest(self) -> Digest | None:
+        return self.model.digest if self.values is None else None
+
+    @property
+    def peer_count(self) -> int:
+        """How many restarts or members can show a spread."""
+        return 1 if self.model.networks is None else len(self.model.networks.peers.weights)
 
     @property
     def shuffled_rows(self) -> str:
-        held_out = self.source == "training" and self.model.validation is not None
+        held_out = self.source == "training" and self.model.folds_in_words is not None
         return "held-out" if held_out else self.source
 
     @cached_property
     def complete(self) -> Array:
         """Positions of the rows that the model can predict."""
         assert self.values is not None
-        if self.model.ensemble.fill is not None or self.source == "training":
+        if self.model.predictor.accepts_gaps or self.source == "training":
             return np.arange(self.values.shape[1])
         positions = np.flatnonzero(~np.isnan(self.values).any(axis=0))
         if not len(positions):
@@ -76,7 +94,7 @@ class Structure:
         """Each input's standard deviation, or 1 where the inputs are not known."""
         encoding = self.model.encoding
         if self.values is None:
-            return np.ones(len(encoding.indicators))
+            return self.digest.spreads if self.digest else np.ones(len(encoding.indicators))
         (values, weights), spreads = self.rows, []
         for predictor, column in zip(encoding.predictors, values, strict=True):
             for line in predictor.expand(column):
@@ -86,18 +104,49 @@ class Structure:
                 )
         return np.array(spreads)
 
+    def _outlines_of(self, values: Array) -> Array:
+        outlines = outline(self.model.encoding, values)
+        return rounded(outlines) if self.is_rounded else outlines
+
     @cached_property
     def outlines(self) -> Array:
-        outlines = outline(self.model.encoding, self.rows[0])
-        return blurred(outlines) if self.blur else outlines
+        return self.digest.outlines if self.digest else self._outlines_of(self.rows[0])
+
+    @property
+    def training_outlines(self) -> Array:
+        """Of the rows that the model was fitted to, where those are known."""
+        model = self.model
+        if model.rows is not None and self.source == "new":
+            return self._outlines_of(model.rows.values)
+        return model.digest.outlines if model.digest else self.outlines
+
+    @cached_property
+    def hidden_levels(self) -> list[list[int]]:
+        """Per predictor, the levels of so few rows that a prediction there would be theirs."""
+        model = self.model
+        if not self.hides_rows or (model.digest is None and self.values is None):
+            return [[] for _ in model.predictors]
+        if model.digest:
+            return model.digest.rare_levels
+        values = self.rows[0] if model.rows is None else model.rows.values
+        return list(map(_rare_levels, model.encoding.predictors, values))
+
+    @cached_property
+    def shown_inputs(self) -> Array:
+        spans = zip(self.model.encoding.spans, self.hidden_levels, strict=True)
+        hidden = [span.start + code for span, codes in spans for code in codes]
+        return np.delete(np.arange(len(self.model.encoding.indicators)), hidden)
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        model, profiles = self.model, []
-        for number, predictor in enumerate(model.encoding.predictors):
-            own = self.rows[0][number] if self.grid == "percentile" and not self.blur else None
-            grid = grid_of(predictor, self.outlines[number], own)
-            profiles.append(profile(model.ensemble, model.encoding, self.outlines, number, grid))
+        profiles = []
+        for number, predictor in enumerate(self.model.encoding.predictors):
+            by_percentile = self.grid == "percentile" and not self.is_rounded
+            grid = grid_of(
+                predictor, self.outlines[number], self.rows[0][number] if by_percentile else None
+            )
+            grid = np.delete(grid, self.hidden_levels[number])
+            profiles.append(profile(self.model, self.outlines, number, grid))
         return profiles
 
     def _shuffled(self, each: bool) -> Array | None:
@@ -106,25 +155,33 @@ class Structure:
         if self.y is None or not self.has_rows:
             return None
         (values, weights), y = self.rows, self.y[self.complete]
-        known = np.flatnonzero(y < (len(model.levels) or np.inf))
-        judged = [(model.ensemble, known)]
+        judged: list[tuple[Any, Array]] = [
+            (model.predictor, np.flatnonzero(y < (len(model.levels) or np.inf)))
+        ]
         if model.validation and self.shuffled_rows == "held-out":
             judged = model.validation.first_replicate
-        if each:
-            share = _ROWS_FOR_SPREAD / sum(len(positions) for _, positions in judged)
-            # ESM's folds keep different pairs, so its members are matched by pair.
-            stacks = [stack if model.method == "esm" else stack.peers for stack, _ in judged]
-            same = np.flatnonzero(model.ensemble.shares) if model.method == "esm" else None
-            fewest = slice(min(len(stack.weights) for stack in stacks))
-            judged = [
-                (
-                    stack.take(fewest if same is None else same),
-                    at[evenly(len(at), int(share * len(at)) + 1)],
-                )
-                for stack, (_, at) in zip(stacks, judged, strict=True)
+        if each and model.networks:
+            outputs = [
+                (partial(peers.outputs, model.encoding, each=True), at)
+                for peers, at in self._peers(judged)
             ]
-        rows = (values, y, weights)
-        return importance.from_shuffling(judged, model.encoding, model.response, rows, each)
+        else:
+            outputs = [(partial(fitted.outputs, model.encoding), at) for fitted, at in judged]
+        return importance.from_shuffling(
+            outputs, model.family, (values, y, weights), 1000 if each else 4000
+        )
+
+    def _peers(self, judged: list[tuple[Ensemble, Array]]) -> list[tuple[Ensemble, Array]]:
+        """The same number of each ensemble's members, on a sample of its rows."""
+        share = _ROWS_FOR_SPREAD / sum(len(at) for _, at in judged)
+        if self.model.recipe.members_are_matched:
+            kept = np.flatnonzero(networks_of(self.model).shares)
+            stacks = [stack.take(kept) for stack, _ in judged]
+        else:
+            fewest = min(len(stack.peers.weights) for stack, _ in judged)
+            stacks = [stack.peers.take(slice(fewest)) for stack, _ in judged]
+        samples = [at[evenly(len(at), int(share * len(at)) + 1)] for _, at in judged]
+        return list(zip(stacks, samples, strict=True))
 
     @cached_property
     def loss_rises(self) -> Array | None:
@@ -139,15 +196,18 @@ class Structure:
 
     def _shares(self, each: bool) -> dict[str, Array]:
         """By method, a line for the model or one for each of its peers."""
-        encoding, stack = self.model.encoding, self.peers if each else self.model.ensemble.active
-        scores = {
-            method: importance.by_predictor(encoding, score if each else stack.shares[None] @ score)
-            for method, score in importance.from_weights_alone(stack, self.spreads).items()
-            if method != "MCW" or self.knows_activations
-        }
+        encoding, networks, scores = self.model.encoding, self.model.networks, {}
+        stack = networks and (networks.peers if each else networks.active)
+        if stack is not None:
+            for method, score in importance.from_weights_alone(stack, self.spreads).items():
+                if method != "MCW" or self.knows_activations:
+                    scores[method] = importance.by_predictor(
+                        encoding, score if each else stack.shares[None] @ score
+                    )
         if self.has_rows:
             curves = [(p.peers if each else p.curves[None])[:, :, -1] for p in self.profiles]
             scores["Profile"] = np.transpose([np.ptp(c, axis=-1).sum(axis=-1) for c in curves])
+        if self.has_rows and stack is not None:
             values, weights = self.rows
             if each:
                 some = evenly(len(weights), _ROWS_FOR_SPREAD // 4)
@@ -160,6 +220,8 @@ class Structure:
 
     @cached_property
     def ri(self) -> pd.DataFrame:
+        if self.digest:
+            return self.digest.importance
         with np.errstate(over="ignore", invalid="ignore"):
             shares = self._shares(each=False)
         lines = [line[0] for line in shares.values()]
@@ -167,6 +229,8 @@ class Structure:
 
     @cached_property
     def ri_spread(self) -> pd.DataFrame:
+        if self.digest:
+            return self.digest.importance_spread
         with np.errstate(over="ignore", invalid="ignore"):
             shares = self._shares(each=True)
             lines = np.concatenate([spread_of(members) for members in shares.values()])
@@ -178,7 +242,7 @@ class Structure:
         """The most reliable method that applies, and its shares."""
         if self.loss_rises is not None:
             return "Permutation", importance.as_shares(np.maximum(self.loss_rises, 0))
-        method = next(method for method in importance.METHODS if method in self.ri.index)
+        method = next(method for method in importance.IMPORTANCE_METHODS if method in self.ri.index)
         return method, self.ri.loc[method].to_numpy()
 
     @property
@@ -214,7 +278,8 @@ class Structure:
 
     def sensitivities(self, values: Array, relative: bool, each: bool = False) -> Array:
         """(outputs, predictors, rows), or a first axis of members; NaN for a category."""
-        encoding, stack = self.model.encoding, self.peers if each else self.model.ensemble
+        encoding, networks = self.model.encoding, networks_of(self.model)
+        stack = networks.peers if each else networks
         slopes = stack.derivatives(encoding, values, each)
         if encoding.indicators.any():
             slopes = slopes[..., [span.start for span in encoding.spans], :]
@@ -239,5 +304,25 @@ class Structure:
         columns = self._columns(self.model.predictors, names=["predictor"])
         return pd.DataFrame(lines, ["mean", "low", "high"], columns)
 
-    def without_row_values(self) -> "Structure":
-        return replace(self, blur=True)
+    def for_a_page(self, include_rows: bool, row_labels: bool) -> "Structure":
+        """What has been computed is kept, unless it could give a row away."""
+        other = copy(self)
+        if self.positions is not None and not row_labels:
+            other.index = pd.Index(self.positions + 1)
+        if not include_rows:
+            other.is_rounded = other.hides_rows = True
+            for name in ("outlines", "profiles", "hidden_levels", "shown_inputs"):
+                vars(other).pop(name, None)
+        return other
+
+
+def _rare_levels(predictor: Predictor, codes: Array) -> list[int]:
+    """Never the commonest, at which the other predictors' profiles hold it."""
+    if not predictor.levels:
+        return []
+    sizes = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(predictor.levels))
+    return [
+        code
+        for code in range(len(predictor.levels))
+        if sizes[code] < FEWEST_TO_SHOW and code != sizes.argmax()
+    ]

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..validation.finding import Finding
-from ..validation.findings import Verdict
+from ..statements import Finding, Verdict
 from ..words import number
 from .charts.base import Chart, Draw, alt
 
@@ -119,6 +118,8 @@ class Section:
     explanation: str
     blocks: list[Block] = field(default_factory=list)
     scope: str = ""  # keeps the blocks of one model apart from another's in the same page
+    leads: bool = False  # whether it comes straight after the verdict
+    summary: tuple[str, ...] = ()  # the blocks that a model's full summary prints
 
 
 @dataclass(frozen=True)

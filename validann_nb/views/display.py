@@ -16,8 +16,12 @@ def as_text(subject: Any, in_full: bool = False, brief: bool = False) -> str:
 
 
 def as_html(subject: Any) -> str:
+    return page_as_html(summary_page(subject))
+
+
+def page_as_html(page: Page) -> str:
     """Without scripts, so that it outlives the kernel and survives conversion to HTML."""
-    return render("summary.html.jinja", summary_page(subject), styles=asset("page.css"))
+    return render("summary.html.jinja", page, styles=asset("page.css"))
 
 
 def table_html(table: Table) -> str:

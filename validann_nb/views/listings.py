@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..data.cells import describe_stray_words
-from ..data.labels import holds_measurements
 from ..data.roles import reason_to_leave_out
-from ..data.table import is_date
-from ..models.model import Model
-from ..store.fits import Fits
+from ..data.typed_table import DATES, NUMBERS, TypedTable
+from ..fitting.model import FittedModel
 from ..words import count, number
 from .blocks import Table
 
@@ -22,14 +20,10 @@ def _example(value: object) -> str:
     return text if len(text) <= 24 else f"{text[:23]}…"
 
 
-def _describe(column: pd.Series, name: str) -> dict[str, object]:
-    if is_date(column):
-        kind = "dates"
-    elif holds_measurements(column, name):
-        kind = "numbers"
-    else:
+def _describe(table: TypedTable, name: str) -> dict[str, object]:
+    column, kind, reason = table.frame[name], table.type_of(name), reason_to_leave_out(table, name)
+    if kind not in (DATES, NUMBERS):
         kind = count(column.nunique(), "category", "categories")
-    reason = reason_to_leave_out(column, name)
     return {
         "Holds": kind,
         "Gaps": int(column.isna().sum()),
@@ -40,8 +34,8 @@ def _describe(column: pd.Series, name: str) -> dict[str, object]:
 
 
 def preview(table: pd.DataFrame, about: str) -> Table:
-    shown = table.iloc[:, :_MOST_COLUMNS]
-    lines = pd.DataFrame([_describe(column, name) for name, column in shown.items()], shown.columns)
+    shown = TypedTable(table.iloc[:, :_MOST_COLUMNS])
+    lines = pd.DataFrame([_describe(shown, name) for name in shown.frame], shown.frame.columns)
     lines = lines.loc[:, (lines != "").any()]
     title = f"{count(len(table), 'row')} and {count(table.shape[1], 'column')}"
     if table.shape[1] > _MOST_COLUMNS:
@@ -56,13 +50,16 @@ def _held_out_in_words(scores: pd.Series) -> str:
     return ", ".join(f"{name} {number(scores[name])}" for name in names) or "none"
 
 
-def describe_model(model: Model) -> dict[str, str]:
+def describe_model(model: FittedModel) -> dict[str, str]:
     decay = "" if model.decay is None else f", decay {number(model.decay)}"
-    predictors, stopped = count(len(model.predictors), "predictor"), ", stopped" * model.stopped
-    scores = _held_out_in_words(model.scores.loc["held_out"]) if model.validation else "none"
+    predictors, stopped = (
+        count(len(model.predictors), "predictor"),
+        (", stopped" if model.stopped else ""),
+    )
+    scores = _held_out_in_words(model.scores.loc["held_out"]) if model.tested_rows else "none"
     return {
         "Response": model.response.name,
-        "Model": f"{model.method}, {predictors}, size {model.size}{decay}{stopped}",
+        "Model": f"{model.method}, {predictors}, {model.recipe.in_brief(model)}{decay}{stopped}",
         "Held-out scores": scores,
     }
 
@@ -72,8 +69,7 @@ def history(lines: Sequence[dict[str, str]], current: int) -> Table:
     return Table("history", "", "", table, lead=current + 1)
 
 
-def stored_fits(fits: Fits) -> Table:
-    stored = fits.table()
+def stored_fits(stored: pd.DataFrame) -> Table:
     table = pd.DataFrame(
         {
             "Name": stored["name"],

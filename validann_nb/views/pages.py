@@ -1,33 +1,23 @@
 """Which sections a model, a result or a comparison is shown with."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..models.comparison import Comparison
-from ..models.model import Model
-from ..store.fits import Fits
-from ..validation.assessment import Assessment, Shown
-from ..validation.evaluation import Evaluation, evaluate
-from ..validation.result import Result
+from ..fitting.model import FittedModel
+from ..validation.assessment import ClassJudgement, Shown
+from ..validation.comparison import ComparedModels
+from ..validation.diagnostics import Diagnostics, diagnose
+from ..validation.judgement import Judgement
 from ..words import count, listed
 from .blocks import Page, Section, Table
-from .listings import stored_fits
 from .sections import comparison as compared
 from .sections.classes import class_sections, info_table
 from .sections.errors import error_sections
-from .sections.networks import network_section, svem_section
-from .sections.profiler import profiler_section
+from .sections.profiler import profiler_sections
 from .sections.record import left_out_table, record_section, settings_table
-from .sections.species import species_section
 from .sections.structure import structure_section
 from .sections.verdict import verdict_section
 
-_KINDS = {
-    "ann": "A neural network",
-    "svem": "A self-validating ensemble of networks",
-    "esm": "An ensemble of small models",
-    "imported": "A network trained elsewhere",
-}
 _OF_THE_BEST = (
     *("verdicts", "findings", "observed_predicted", "residual_predicted", "confusion", "roc"),
     *("importance", "profile", "profiler"),
@@ -36,20 +26,39 @@ _OF_THE_BEST = (
 _MOST_IN_DETAIL = 6
 
 
+# Any statistic of fewer rows than this comes close to being their values.
+_FEWEST_TO_SUMMARISE = 10
+Subject = FittedModel | Judgement | ComparedModels
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    """How much of its rows a page may show."""
+
+    include_rows: bool = True
+    row_labels: bool = True
+
+
+TO_THEIR_OWNER = Disclosure()
+
+
 def check_subject(subject: Any) -> None:
-    if not isinstance(subject, Model | Result | Comparison):
+    if not isinstance(subject, Subject):
         raise ValueError(
             "Expected a model, a result of validann or assess, or a comparison, "
             f"not a {type(subject).__name__}."
         )
 
 
-def _evaluation_of(subject: Model | Result) -> Evaluation:
-    return evaluate(subject) if isinstance(subject, Model) else subject.evaluation
+def _judgement_of(
+    subject: FittedModel | Judgement, shown: Disclosure = TO_THEIR_OWNER
+) -> Judgement:
+    judgement = Judgement(diagnose(subject)) if isinstance(subject, FittedModel) else subject
+    return judgement if shown.row_labels else judgement.by_position()
 
 
-def _heading(evaluation: Evaluation) -> tuple[str, str]:
-    model, pairs = evaluation.model, evaluation.pairs
+def _heading(diagnostics: Diagnostics) -> tuple[str, str]:
+    model, pairs = diagnostics.model, diagnostics.pairs
     if model is None:
         if pairs is None:
             return "A network's weights", "Judged without data."
@@ -57,57 +66,67 @@ def _heading(evaluation: Evaluation) -> tuple[str, str]:
             f"Predictions of {pairs.response.name}",
             f"{count(len(pairs), 'row')} from another model.",
         )
-    text = f"{_KINDS[model.method]} with {count(len(model.predictors), 'predictor')}"
-    if model.rows is not None:
-        text += f", fitted to {count(len(model.rows), 'row')} with seed {model.seed}"
-    if evaluation.given is not None:
-        text += f", and judged on {count(len(evaluation.given.pairs), 'other row')}"
+    text = f"{model.recipe.title(model)} with {count(len(model.predictors), 'predictor')}"
+    if model.fitted_rows:
+        text += f", fitted to {count(model.fitted_rows, 'row')} with seed {model.seed}"
+    if diagnostics.given is not None:
+        text += f", and judged on {count(len(diagnostics.given.pairs), 'other row')}"
+    if diagnostics.digest:
+        text += ". It was saved without those rows, so there are no charts of its errors"
     return f"Predicting {model.response.name}", f"{text}."
 
 
-def full_page(subject: Any, include_rows: bool = True, sites: Any = None) -> Page:
+def full_page(subject: Subject, shown: Disclosure = TO_THEIR_OWNER, sites: Any = None) -> Page:
     """`sites` are rows to map, for a model that has coordinates."""
-    if isinstance(subject, Comparison):
-        return _comparison_page(subject, include_rows, in_detail=True)
-    evaluation = _evaluation_of(subject)
-    model, structure = evaluation.model, evaluation.structure
-    sections = [verdict_section(evaluation, include_rows)]
-    if isinstance(subject, Assessment) and subject.shown.summary:
-        sections[0].blocks.append(info_table(subject))
-    if evaluation.pairs is not None and evaluation.is_classes:
-        sections += class_sections(
-            subject if isinstance(subject, Assessment) else Assessment(evaluation)
+    if isinstance(subject, ComparedModels):
+        return _comparison_page(subject, shown, in_detail=True)
+    judgement = _judgement_of(subject, shown)
+    diagnostics, include_rows = judgement.diagnostics, shown.include_rows
+    others = (
+        diagnostics.given.pairs if diagnostics.given else getattr(diagnostics.new, "index", None)
+    )
+    if not include_rows and others is not None and len(others) < _FEWEST_TO_SUMMARISE:
+        return _without_the_rows_given(diagnostics, shown)
+    sections = [verdict_section(judgement, include_rows)]
+    parts = judgement.shown if isinstance(judgement, ClassJudgement) else Shown()
+    if isinstance(judgement, ClassJudgement) and parts.summary:
+        sections[0].blocks.append(info_table(judgement))
+    if diagnostics.pairs is not None and diagnostics.is_classes:
+        classes = (
+            judgement if isinstance(judgement, ClassJudgement) else ClassJudgement(diagnostics)
         )
-    elif evaluation.pairs is not None:
-        sections += error_sections(evaluation, include_rows)
-    if structure is not None:
-        structure = structure if include_rows else structure.without_row_values()
-        shown = subject.shown if isinstance(subject, Assessment) else Shown()
-        sections.append(structure_section(evaluation, structure, include_rows, shown))
-        if structure.has_rows:
-            sections.append(profiler_section(structure, include_rows))
-        if model is not None and model.method == "esm":
-            sections.insert(1, species_section(model, sites, include_rows))
-        elif model is not None and model.method == "svem":
-            sections.append(svem_section(model))
-        else:
-            sections.append(network_section(structure))
-    sections.append(record_section(model))
-    return Page(*_heading(evaluation), sections)
+        sections += class_sections(classes, include_rows)
+    elif diagnostics.pairs is not None:
+        sections += error_sections(diagnostics, include_rows)
+    if diagnostics.structure is not None:
+        structure = diagnostics.structure.for_a_page(include_rows, shown.row_labels)
+        sections.append(structure_section(diagnostics, structure, include_rows, parts))
+        sections += profiler_sections(structure) if structure.has_ranges else []
+        own = structure.model.recipe.section(structure, sites)
+        sections.insert(1 if own.leads else len(sections), own)
+    sections.append(record_section(diagnostics.model))
+    return Page(*_heading(diagnostics), sections)
 
 
-def _comparison_page(comparison: Comparison, include_rows: bool, in_detail: bool) -> Page:
-    evaluations = {response: evaluate(best) for response, best in comparison.best.items()}
-    sections = [compared.overview_section(comparison, evaluations)]
+def _without_the_rows_given(diagnostics: Diagnostics, shown: Disclosure) -> Page:
+    why = f"Fewer than {_FEWEST_TO_SUMMARISE} rows were given, which statistics would give away"
+    if diagnostics.model is None:
+        raise ValueError(f"{why}. Give more rows, or pass include_rows=True.")
+    page = full_page(diagnostics.model, shown)
+    return replace(page, subtitle=f"{page.subtitle} {why}, so they are left out.")
+
+
+def _comparison_page(comparison: ComparedModels, shown: Disclosure, in_detail: bool) -> Page:
+    judgements = {name: _judgement_of(best, shown) for name, best in comparison.best.items()}
+    sections = [compared.overview_section(comparison, judgements)]
     for number, (response, best) in enumerate(comparison.best.items(), 1):
         blocks = compared.scores_of_response(comparison, response)
         if in_detail and len(comparison.best) <= _MOST_IN_DETAIL:
             name = comparison.names[comparison.models.index(best)]
-            evaluation = evaluations[response]
-            evidence = [f.chart for f in evaluation.findings if f.chart != "scores"]
+            evidence = [f.chart for f in judgements[response].findings if f.chart != "scores"]
             names = dict.fromkeys([*_OF_THE_BEST, *evidence, "code"])
-            (details,) = full_page(Result(evaluation), include_rows).only(*names).sections
-            blocks += [compared.as_best_of(block, name) for block in details.blocks]
+            (details,) = full_page(judgements[response], shown).only(*names).sections
+            blocks += [compared.as_best_of(block, name, best) for block in details.blocks]
         sections.append(Section(f"response-{number}", response, "", blocks, scope=f"{number}-"))
     if in_detail:
         sections.append(record_section(None))
@@ -117,32 +136,29 @@ def _comparison_page(comparison: Comparison, include_rows: bool, in_detail: bool
     return Page("Comparison of models", f"{models} of {responses}, with seed {seeds}.", sections)
 
 
-def summary_page(subject: Any, in_full: bool = False, brief: bool = False) -> Page:
+def summary_page(subject: Subject, in_full: bool = False, brief: bool = False) -> Page:
     """The few tables that stand for a result on a cell's last line, or in a terminal."""
-    if isinstance(subject, Comparison):
-        return _comparison_page(subject, include_rows=True, in_detail=False)
-    if isinstance(subject, Fits):
-        return Page.of(str(subject.path), count(len(subject), "fit"), stored_fits(subject))
-    if brief and isinstance(subject, Result):
-        verdict = verdict_section(subject.evaluation, include_rows=True)
-        return Page(*_heading(subject.evaluation), [verdict])
-    if isinstance(subject, Assessment):
+    if isinstance(subject, ComparedModels):
+        return _comparison_page(subject, TO_THEIR_OWNER, in_detail=False)
+    if brief and isinstance(subject, Judgement):
+        return Page(*_heading(subject.diagnostics), [verdict_section(subject)])
+    if isinstance(subject, ClassJudgement):
         return _assessment_summary(subject)
-    if isinstance(subject, Result):
+    if isinstance(subject, Judgement):
         return full_page(subject).only("verdicts", "scores", "findings", "metrics", "ri")
-    evaluation = evaluate(subject)
-    verdict = verdict_section(evaluation, include_rows=True)
-    blocks = [*verdict.blocks, *left_out_table(subject)]
+    judgement = _judgement_of(subject)
+    blocks = [*verdict_section(judgement).blocks, *left_out_table(subject)]
     if in_full:
-        details = ("svem_summary", "ranking", "performance", "weights", "equations")
-        blocks += [settings_table(subject), *full_page(subject).only(*details).sections[0].blocks]
-    return Page.of(*_heading(evaluation), *blocks)
+        page = full_page(judgement)
+        details = page.only(*(name for section in page.sections for name in section.summary))
+        blocks += [settings_table(subject), *details.sections[0].blocks]
+    return Page.of(*_heading(judgement.diagnostics), *blocks)
 
 
-def _assessment_summary(assessment: Assessment) -> Page:
+def _assessment_summary(assessment: ClassJudgement) -> Page:
     shown = assessment.shown
-    names = ["info", "findings"] * shown.summary
-    names += ["counts", "overall", "by_class", "more_by_class"] * shown.confusion
+    names = ["info", "findings"] if shown.summary else []
+    names += ["counts", "overall", "by_class", "more_by_class"] if shown.confusion else []
     page = full_page(assessment).only(*names)
     blocks = page.sections[0].blocks
     for position, block in enumerate(blocks):

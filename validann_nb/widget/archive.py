@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from ..models.comparison import Comparison
-from ..store.fits import existing_fits
+from ..api.comparison import Comparison, named_models
+from ..api.fits import existing_fits
 from ..views import listings
 from ..views.display import table_html
 from ..words import count, listed
@@ -73,10 +73,12 @@ class StoreArea:
     def _save(self) -> None:
         ids = self._controller.save(self.database.value, self.name.value)
         self._list()
-        self.messages.say(f"Saved in {self.database.value} as fit {listed(ids)}.")
+        left = len(named_models(self._controller.shown().result)) - len(ids)
+        unsaved = f" {count(left, 'scikit-learn model')} could not be saved." if left else ""
+        self.messages.say(f"Saved in {self.database.value} as fit {listed(ids)}.{unsaved}")
 
     def _list(self) -> None:
-        listing = listings.stored_fits(existing_fits(self.database.value))
+        listing = listings.stored_fits(existing_fits(self.database.value).table())
         self.table.value = table_html(listing)
         names = listing.frame["Name"][::-1]
         self.stored.options = [(f"{fitid}: {name}", fitid) for fitid, name in names.items()]

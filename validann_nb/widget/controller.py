@@ -2,22 +2,25 @@
 
 import warnings
 from dataclasses import dataclass, field
+from functools import cached_property
 from io import BytesIO
 from threading import RLock
 from typing import Any
 
 import pandas as pd
 
+from ..api.comparison import Comparison, compare, named_models
+from ..api.fits import Fits, existing_fits
+from ..api.job import Job
+from ..api.model import Model
 from ..data.datasets import DATASETS, dataset
-from ..data.labels import holds_measurements
 from ..data.roles import default_predictors
 from ..data.table import as_table
-from ..models.comparison import Comparison, compare, named_models
-from ..models.job import Job
-from ..models.model import Model
+from ..data.typed_table import NUMBERS, TypedTable
+from ..methods import METHODS, offered_methods
 from ..reading.read import read_table
 from ..settings import READING, read_settings, reading_code, start_fit
-from ..store.fits import Fits, existing_fits
+from ..store.model_file import check_can_be_stored
 
 
 @dataclass(eq=False)
@@ -50,8 +53,13 @@ class Source:
         return cls(table, name, reading_code(name, options), about)
 
     def usual_predictors(self, responses: tuple[str, ...], method: str) -> list[str]:
-        names = default_predictors(self.table, responses, keeps_gaps=False)[0]
-        return [n for n in names if method != "esm" or holds_measurements(self.table[n], n)]
+        names = default_predictors(self.typed, responses, keeps_gaps=False)[0]
+        any_type = offered_methods()[method].takes_categories
+        return [name for name in names if any_type or self.typed.type_of(name) == NUMBERS]
+
+    @cached_property
+    def typed(self) -> TypedTable:
+        return TypedTable(self.table)
 
 
 @dataclass(frozen=True)
@@ -140,7 +148,11 @@ class Controller:
         self._add(Run(compare(*(self.runs[p].model for p in positions), names=names), None))
 
     def save(self, path: str, name: str) -> list[int]:
-        models, fits = named_models(self.shown().result), Fits(path)
+        shown = named_models(self.shown().result)
+        models = [(own, model) for own, model in shown if METHODS[model.method].can_be_stored]
+        if not models:
+            check_can_be_stored(shown[0][1].method)
+        fits = Fits(path)
         return [
             fits.add(model, ", ".join(filter(None, [name, own])) or None) for own, model in models
         ]

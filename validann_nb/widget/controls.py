@@ -6,17 +6,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..models.methods import METHODS
-from ..models.study import new_seed
+from ..fitting.problem import new_seed
+from ..methods import offered_methods
 from ..settings import SETTINGS
 from .controller import Choices, Source
 from .parts import Field, box, field_for, same_options
 
-_METHODS = {
-    "One network": ("ann", "The usual choice, for a hundred rows or more."),
-    "SVEM ensemble": ("svem", "Many networks averaged, for experiments of a few dozen runs."),
-    "ESM ensemble": ("esm", "A network per pair of predictors, for a rare species."),
-}
 _ABOUT_ONE_TABLE = ("positive", "kind", "partition", "start")
 _MORE_RESPONSES = "Further columns to predict, each with its own model, in the same run."
 
@@ -29,7 +24,9 @@ class Controls:
         self.response = widgets.Dropdown()
         self.more_responses = widgets.SelectMultiple(rows=4)
         self.predictors = widgets.SelectMultiple(rows=7)
-        self.method = widgets.Dropdown(options=[(k, name) for k, (name, _) in _METHODS.items()])
+        self.method = widgets.Dropdown(
+            options=[(m.label, name) for name, m in offered_methods().items()]
+        )
         self._method_field = Field("Method", self.method, "")
         self.fields = {setting.name: field_for(setting) for setting in SETTINGS}
         # One seed for the whole visit gives every run the same folds, so runs can be compared.
@@ -86,9 +83,12 @@ class Controls:
 
     def _show_method(self) -> None:
         method = self.method.value
-        self._method_field.explain(dict(_METHODS.values())[method])
+        self._method_field.explain(offered_methods()[method].advice)
         for setting in SETTINGS:
-            field, default = self.fields[setting.name], METHODS[method].defaults.get(setting.name)
+            field, default = (
+                self.fields[setting.name],
+                offered_methods()[method].defaults.get(setting.name),
+            )
             field.show(setting.applies_to(method))
             if isinstance(field.control, widgets.Text):
                 field.control.placeholder = "auto" if default is None else str(default)
@@ -114,7 +114,7 @@ class Controls:
             self.response.options = self.more_responses.options = same_options(columns)
             self.more_responses.value = self.predictors.value = ()
             self._usual = []
-            usable = source.usual_predictors((), "ann")
+            usable = source.usual_predictors((), next(iter(offered_methods())))
             self.response.value = response or source.response or next(reversed(usable), None)
             for setting in SETTINGS:
                 if setting.of_columns:

@@ -8,14 +8,14 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ..api.comparison import Comparison
+from ..api.job import Job
+from ..api.model import Model
 from ..checks import check_keywords
 from ..data.table import column_of
-from ..models.comparison import Comparison
-from ..models.job import Job
-from ..models.model import Model
 from ..views.display import as_text
-from ..views.pages import full_page
-from ..views.report import report_html
+from ..views.pages import Disclosure, full_page
+from ..views.standalone import report_html
 from .archive import HistoryArea, StoreArea
 from .controller import Controller, Source
 from .controls import Controls
@@ -30,8 +30,12 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 class Lab:
     """A widget for fitting and judging networks. `lab.model` is the model on show.
 
-    data: a DataFrame, or a bundled set's name; without it, choose or upload one in the Lab.
-    response: the column to predict.
+    Parameters
+    ----------
+    data : DataFrame or str, optional
+        A table, or a bundled set's name. Without it, choose or upload one in the Lab.
+    response : str, optional
+        The column to predict.
     """
 
     def __init__(self, data: Any = None, response: str | None = None, **unknown: Any) -> None:
@@ -65,7 +69,12 @@ class Lab:
             self._use(source)
 
     def fit(self) -> Model:
-        """Fit with the controls as they stand, as the Fit button does, and wait for the model."""
+        """Fit with the controls as they stand, as the Fit button does, and wait for it.
+
+        Returns
+        -------
+        Model
+        """
         self._finish()
         self._controller.start(self.controls.read())
         self._finish()
@@ -90,6 +99,7 @@ class Lab:
 
     @property
     def history(self) -> list[Model | Comparison]:
+        """Every result of this visit."""
         return [run.result for run in self._controller.runs]
 
     def _ipython_display_(self) -> None:
@@ -204,7 +214,9 @@ class Lab:
         run = self._controller.shown()
         name = run.model.response.name if isinstance(run.result, Model) else "comparison"
         name = re.sub(r"\W+", "_", name)
-        self.panel.download(f"report_{name}.html", report_html(full_page(run.result)))
+        self.panel.download(
+            f"report_{name}.html", report_html(full_page(run.result, Disclosure(row_labels=False)))
+        )
 
     def _show_code(self) -> None:
         self.panel.reveal("code")

@@ -37,7 +37,11 @@ class Viewer:
 def show(subject: Any, *charts: str) -> None:
     """Show a model, a result or a comparison in a notebook as the Lab does, with no network.
 
-    With names of `charts`, as in `.charts`, only those are shown.
+    Parameters
+    ----------
+    subject : Model, Validation, Assessment or Comparison
+    *charts : str
+        Show only the charts of these names, as in `.charts`.
     """
     viewer = Viewer("Run this cell to see its charts.")
     check_subject(subject)

@@ -10,23 +10,25 @@ from ...data.encoding import Predictor
 from ...data.gap_codes import codes_in_words
 from ...data.response import Response
 from ...data.roles import looks_like_id
-from ...data.rows import Rows, agree_by_chance, copies_among, fingerprints
-from ...models.model import Model
+from ...data.rows import FittedRows, agree_by_chance, checksum, copies_among, fingerprints
+from ...fitting.model import FittedModel
+from ...statements import PREDICTIVE, STRUCTURAL, Finding
 from ...stats.moments import correlation, explained_by_groups
 from ...words import count, listed, number, percent
-from ..evaluation import Evaluation
-from ..finding import PREDICTIVE, STRUCTURAL, Finding
+from ..diagnostics import Diagnostics
 
 
-def rows_dropped(evaluation: Evaluation) -> Iterator[Finding]:
-    rows = evaluation.model and evaluation.model.rows
-    if rows and rows.dropped:
+def rows_dropped(model: FittedModel) -> Iterator[Finding]:
+    if (rows := model.rows) and rows.dropped:
         where = listed(f"'{name}' ({gaps:,})" for name, gaps in rows.gaps.items())
         evidence = f"{rows.dropped:,} of {count(len(rows.index), 'row')} had gaps, in {where}."
         advice = "missing='informative' keeps the rows whose gaps are in predictors."
         yield _dropped(rows.dropped / len(rows.index), "the fit", evidence, advice)
-    if (given := evaluation.given) and given.dropped:
-        total = given.dropped + len(given.kept)
+
+
+def pairs_dropped(diagnostics: Diagnostics) -> Iterator[Finding]:
+    if (given := diagnostics.given) and given.dropped:
+        total = given.dropped + len(given.pairs)
         evidence = (
             f"{given.dropped:,} of {count(total, 'row')} lack an observation or a prediction."
         )
@@ -34,9 +36,7 @@ def rows_dropped(evaluation: Evaluation) -> Iterator[Finding]:
         yield _dropped(given.dropped / total, "the scores", evidence, advice)
 
 
-def gap_codes(evaluation: Evaluation) -> Iterator[Finding]:
-    if (model := evaluation.model) is None:
-        return
+def gap_codes(model: FittedModel) -> Iterator[Finding]:
     columns: list[Predictor | Response] = [model.response, *model.encoding.predictors]
     coded = [
         f"{codes_in_words(c.gap_codes.seen)} in '{c.name}'" for c in columns if c.gap_codes.seen
@@ -59,7 +59,7 @@ def _dropped(share: float, what: str, evidence: str, advice: str) -> Finding:
     return Finding("rows_dropped", severity, PREDICTIVE, title, evidence, advice, "record")
 
 
-def _likeness(model: Model, rows: Rows, predictor: Predictor, values: Array) -> float:
+def _likeness(model: FittedModel, rows: FittedRows, predictor: Predictor, values: Array) -> float:
     """The share of variance that a predictor and the response have in common."""
     known = ~np.isnan(values)
     values, y = values[known], rows.y[known]
@@ -73,7 +73,9 @@ def _likeness(model: Model, rows: Rows, predictor: Predictor, values: Array) -> 
     return correlation(values, y, np.ones(len(y))) ** 2
 
 
-def _numbers_the_rows(model: Model, rows: Rows, predictor: Predictor, values: Array) -> bool:
+def _numbers_the_rows(
+    model: FittedModel, rows: FittedRows, predictor: Predictor, values: Array
+) -> bool:
     if predictor.levels:
         return len(predictor.levels) == len(rows) >= 10
     if len(rows) < 10 or (values[:100] % 1 != 0).any() or predictor.name == model.settings["time"]:
@@ -83,9 +85,8 @@ def _numbers_the_rows(model: Model, rows: Rows, predictor: Predictor, values: Ar
     return column.is_unique and (counts_up or looks_like_id(column, predictor.name))
 
 
-def leaking_predictors(evaluation: Evaluation) -> Iterator[Finding]:
-    model = evaluation.model
-    if model is None or (rows := model.rows) is None:
+def leaking_predictors(model: FittedModel) -> Iterator[Finding]:
+    if (rows := model.rows) is None:
         return
     for predictor, values in zip(model.encoding.predictors, rows.values, strict=True):
         likeness = _likeness(model, rows, predictor, values)
@@ -111,9 +112,8 @@ def leaking_predictors(evaluation: Evaluation) -> Iterator[Finding]:
             )
 
 
-def repeated_rows(evaluation: Evaluation) -> Iterator[Finding]:
-    model = evaluation.model
-    if model is None or (rows := model.rows) is None or model.validation is None:
+def repeated_rows(model: FittedModel) -> Iterator[Finding]:
+    if (rows := model.rows) is None or model.validation is None:
         return
     copies = copies_among(rows, np.arange(len(rows)))
     if copies is None:
@@ -148,13 +148,15 @@ def repeated_rows(evaluation: Evaluation) -> Iterator[Finding]:
         )
 
 
-def new_rows_are_old(evaluation: Evaluation) -> Iterator[Finding]:
-    model, new, given = evaluation.model, evaluation.new, evaluation.given
-    if model is None or (rows := model.rows) is None or new is None or given is None:
+def new_rows_are_old(diagnostics: Diagnostics) -> Iterator[Finding]:
+    model, new, given = diagnostics.model, diagnostics.new, diagnostics.given
+    if model is None or new is None or given is None:
         return
-    prints = fingerprints(new.values[:, given.kept], given.pairs.obs)
-    share = pd.Series(prints).isin(rows.fingerprints).mean()
-    if share > 0.05 and not agree_by_chance(rows, np.unique(rows.fingerprints, True)[1]):
+    prints = fingerprints(new.values[:, given.pairs.positions], given.pairs.obs)
+    share = float(model.digest is not None and model.digest.checksum == checksum(prints))
+    if (rows := model.rows) and not agree_by_chance(rows, np.unique(rows.fingerprints, True)[1]):
+        share = pd.Series(prints).isin(rows.fingerprints).mean()
+    if share > 0.05:
         yield Finding(
             "leakage",
             "problem" if share > 0.2 else "warning",
@@ -166,15 +168,18 @@ def new_rows_are_old(evaluation: Evaluation) -> Iterator[Finding]:
         )
 
 
-def extrapolation(evaluation: Evaluation) -> Iterator[Finding]:
-    model, new = evaluation.model, evaluation.new
-    if model is None or model.rows is None or new is None:
+def extrapolation(diagnostics: Diagnostics) -> Iterator[Finding]:
+    model, new = diagnostics.model, diagnostics.new
+    if model is None or not model.fitted_rows or new is None:
         return
     anywhere, outside = np.zeros(len(new.index), bool), {}
-    for name, known, values in zip(model.predictors, model.rows.values, new.values, strict=True):
-        low, high = np.fmin.reduce(known), np.fmax.reduce(known)
+    spans = model.digest.outlines if model.digest else getattr(model.rows, "values", ())
+    for predictor, known, values in zip(model.encoding.predictors, spans, new.values, strict=True):
+        if predictor.levels:
+            continue
+        name, low, high = predictor.name, np.fmin.reduce(known), np.fmax.reduce(known)
         # Fresh rows from the same source stray a little beyond any sample's range.
-        margin = (0.1 + 3 / len(known)) * (high - low)
+        margin = (0.1 + 3 / model.fitted_rows) * (high - low)
         beyond = (values < low - margin) | (values > high + margin)
         anywhere |= beyond
         if beyond.any():
@@ -196,16 +201,10 @@ def extrapolation(evaluation: Evaluation) -> Iterator[Finding]:
         f"of {listed((f'{name!r} ({outside[name][0]:,})' for name in names), 4, 'or')}.",
         "Do not trust predictions there. Check the units, or refit with rows like these.",
         "ranges",
-        f"'{names[0]}' ran from {low} to {high} in training, but from {new_low} to {new_high} "
-        "here.",
+        f"'{names[0]}' ran from {'about ' if model.digest else ''}{low} to {high} in training, but "
+        f"from {new_low} to {new_high} here.",
     )
 
 
-RULES = (
-    leaking_predictors,
-    repeated_rows,
-    new_rows_are_old,
-    extrapolation,
-    rows_dropped,
-    gap_codes,
-)
+ABOUT_THE_FIT = (leaking_predictors, repeated_rows, rows_dropped, gap_codes)
+RULES = (new_rows_are_old, extrapolation, pairs_dropped)

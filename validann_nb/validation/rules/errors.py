@@ -6,31 +6,32 @@ from functools import wraps
 import numpy as np
 from scipy import special
 
+from ...statements import REPLICATIVE, Finding
 from ...stats import residuals
 from ...stats.calibration import calibration
 from ...stats.classes import confusion_counts
 from ...stats.moments import mean, summary_statistics
 from ...stats.predictions import Predictions
 from ...words import count, listed, number, percent, quoted
-from ..evaluation import Evaluation
-from ..finding import REPLICATIVE, Finding
+from ..diagnostics import Diagnostics
+from ..structure import FEWEST_TO_SHOW
 
 FEWEST_ROWS = 15
-Rule = Callable[[Evaluation], Iterator[Finding]]
+Rule = Callable[[Diagnostics], Iterator[Finding]]
 
 
 def _on_residuals(
     fewest: int,
-) -> Callable[[Callable[[Evaluation, Predictions], Iterator[Finding]]], Rule]:
-    def decorate(rule: Callable[[Evaluation, Predictions], Iterator[Finding]]) -> Rule:
+) -> Callable[[Callable[[Diagnostics, Predictions], Iterator[Finding]]], Rule]:
+    def decorate(rule: Callable[[Diagnostics, Predictions], Iterator[Finding]]) -> Rule:
         @wraps(rule)
-        def applied(evaluation: Evaluation) -> Iterator[Finding]:
-            pairs = evaluation.pairs
+        def applied(diagnostics: Diagnostics) -> Iterator[Finding]:
+            pairs = diagnostics.pairs
             if pairs is None or pairs.response.is_classes or len(pairs) < fewest:
                 return
             # Errors this small are the optimiser's rounding, whose pattern matters to nobody.
             if np.abs(pairs.residuals).mean() > 0.01 * pairs.obs.std():
-                yield from rule(evaluation, pairs)
+                yield from rule(diagnostics, pairs)
 
         return applied
 
@@ -49,7 +50,7 @@ def bias_in_words(pairs: Predictions) -> str:
 
 
 @_on_residuals(3)
-def biased(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+def biased(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     error, spread = mean(pairs.residuals, pairs.weights), pairs.residuals.std(ddof=1)
     large = abs(error) > 0.25 * spread or (
         pairs.obs.min() >= 0 and abs(error) > 0.1 * pairs.obs.mean()
@@ -80,7 +81,7 @@ def biased(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
 
 
 @_on_residuals(FEWEST_ROWS)
-def autocorrelated(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+def autocorrelated(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     if pairs.time is None:
         return
     correlations = residuals.autocorrelation(pairs)
@@ -101,12 +102,12 @@ def autocorrelated(evaluation: Evaluation, pairs: Predictions) -> Iterator[Findi
 
 
 @_on_residuals(2 * FEWEST_ROWS)
-def heteroscedastic(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
-    along, structure = {"the predictions": pairs.pred}, evaluation.structure
+def heteroscedastic(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
+    along, structure = {"the predictions": pairs.pred}, diagnostics.structure
     if structure is not None:
         for position in structure.ranking[:5]:
             predictor = structure.model.encoding.predictors[position]
-            values = evaluation.predictor_of_pairs(position)
+            values = diagnostics.predictor_of_pairs(position)
             if values is not None and not predictor.levels and not predictor.gap_input:
                 along[f"'{predictor.name}'"] = values
     for number_tried, (name, values) in enumerate(along.items()):
@@ -127,7 +128,7 @@ def heteroscedastic(evaluation: Evaluation, pairs: Predictions) -> Iterator[Find
 
 
 @_on_residuals(FEWEST_ROWS)
-def non_normal(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+def non_normal(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     crookedness = 1 - residuals.straightness(pairs.residuals)
     # Normal samples exceed the second bound about once in two hundred.
     if crookedness > max(0.015, 1.1 / len(pairs) ** 0.84):
@@ -145,29 +146,34 @@ def non_normal(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
 
 
 @_on_residuals(FEWEST_ROWS)
-def outliers(evaluation: Evaluation, pairs: Predictions) -> Iterator[Finding]:
+def outliers(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     distances = residuals.robust_distances(pairs.residuals)
     limit = 5 + 30 / len(pairs)
     far = np.flatnonzero((distances > limit) & (np.abs(pairs.residuals) > 0.5 * pairs.obs.std()))
     if len(far):
         worst = far[np.argsort(-distances[far])[:5]]
-        share = pairs.losses[far].sum() / pairs.losses.sum()
+        share = np.square(pairs.residuals[far]).sum() / np.square(pairs.residuals).sum()
+        # The share of one or two rows would give their errors away.
+        of_all, few = (
+            f"That makes up {percent(share)} of all squared error. ",
+            len(far) < FEWEST_TO_SHOW,
+        )
         yield Finding(
             "outliers",
             "warning" if share > 0.2 else "info",
             REPLICATIVE,
             "Some rows are missed by far",
-            f"In {count(len(far), 'row')} the error is over {int(limit)} times the usual size, "
-            f"which makes up {percent(share)} of all squared error.",
+            f"In {count(len(far), 'row')} the error is over {int(limit)} times the usual size. "
+            f"{'' if few else of_all}".strip(),
             "Check them for recording errors; drop a row only if it is wrong.",
             "residual_predicted",
-            f"The worst: {'row' if len(worst) == 1 else 'rows'} "
+            f"{of_all if few else ''}The worst: {'row' if len(worst) == 1 else 'rows'} "
             f"{listed(pairs.take(worst).labels)}.",
         )
 
 
-def class_never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
-    pairs = evaluation.pairs
+def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
+    pairs = diagnostics.pairs
     if pairs is None or not pairs.response.is_classes:
         return
     counts = confusion_counts(pairs)
@@ -189,15 +195,14 @@ def class_never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
         )
 
 
-def gives_probabilities(evaluation: Evaluation) -> bool:
-    """ESM's suitability is a mean of many weak models, and is not meant to be calibrated."""
-    pairs, model = evaluation.pairs, evaluation.model
-    return pairs is not None and pairs.prob is not None and not (model and model.method == "esm")
+def gives_probabilities(diagnostics: Diagnostics) -> bool:
+    pairs, model = diagnostics.pairs, diagnostics.model
+    return pairs is not None and pairs.prob is not None and not (model and model.recipe.ranks_only)
 
 
-def miscalibrated(evaluation: Evaluation) -> Iterator[Finding]:
-    pairs = evaluation.pairs
-    if pairs is None or not gives_probabilities(evaluation) or len(pairs) < 2 * FEWEST_ROWS:
+def miscalibrated(diagnostics: Diagnostics) -> Iterator[Finding]:
+    pairs = diagnostics.pairs
+    if pairs is None or not gives_probabilities(diagnostics) or len(pairs) < 2 * FEWEST_ROWS:
         return
     said, happened, rows = calibration(pairs)
     gap = float(np.abs(said - happened) @ rows / rows.sum())

@@ -4,29 +4,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...models.comparison import paired_difference
-from ...models.model import Model
-from ...stats.moments import mean
-from ...stats.predictions import Predictions
+from ...families.scores import scores_of
+from ...fitting.model import FittedModel
+from ...statements import PREDICTIVE, Finding
 from ...stats.ranking import auc_noise
-from ...stats.scores import error_in_words, error_name, regression_in_words, scores_of
 from ...words import count, number
-from ..evaluation import Evaluation
-from ..finding import PREDICTIVE, Finding
+from ..comparison import paired_difference
+from ..diagnostics import Diagnostics
 
 
-def _errors(model: Model) -> tuple[str, dict[str, float]]:
-    return error_in_words(model.response), dict(model.scores[error_name(model.response)])
+def _errors(model: FittedModel) -> tuple[str, dict[str, float]]:
+    return model.family.error_in_words, dict(model.scores[model.family.error_name])
 
 
-def _mean_loss(pairs: Predictions) -> float:
-    return np.float64(mean(pairs.losses, pairs.weights))
+def _mean_losses(model: FittedModel) -> dict[str, float]:
+    return {line: model.family.mean_loss(error) for line, error in _errors(model)[1].items()}
 
 
-def not_validated(evaluation: Evaluation) -> Iterator[Finding]:
-    if evaluation.pairs and evaluation.pairs.source == "training":
-        assert evaluation.model is not None
-        why = "The fit was stopped" if evaluation.model.stopped else "Cross-validation was off"
+def not_validated(diagnostics: Diagnostics) -> Iterator[Finding]:
+    if diagnostics.pairs and diagnostics.pairs.source == "training":
+        assert diagnostics.model is not None
+        why = "The fit was stopped" if diagnostics.model.stopped else "Cross-validation was off"
         yield Finding(
             "not_validated",
             "warning",
@@ -50,16 +48,16 @@ def _no_skill(evidence: str, classes: bool) -> Finding:
     )
 
 
-def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
-    model = evaluation.model
-    if model is None or model.validation is None or evaluation.given is not None:
+def against_baselines(diagnostics: Diagnostics) -> Iterator[Finding]:
+    model = diagnostics.model
+    if model is None or model.validation is None or diagnostics.given is not None:
         return
     words, errors = _errors(model)
     own, linear, constant = errors["held_out"], errors["linear"], errors["constant"]
     if _lacks_skill(model, own / constant):
-        guess = "the class frequencies" if model.response.is_classes else "the mean"
+        guess = model.family.constant_in_words
         evidence = f"Held-out {words} is {number(own)}, and {number(constant)} for {guess} alone"
-        if model.method == "esm":
+        if model.recipe.ranks_only:
             evidence = (
                 f"Held-out AUC is {number(model.scores.loc['held_out', 'AUC'])}; chance is 0.5"
             )
@@ -68,32 +66,38 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
         return
     gap = paired_difference(model, model, "linear")
     slight = max(0.05 * linear, 0.01 * constant)
-    if model.size and (linear - own < slight or (gap.upper > 0 and linear - own < 2 * slight)):
-        worse = gap.lower > 0 and own - linear > 0.05 * constant and model.method != "esm"
+    if model.size != 0 and (linear - own < slight or (gap.upper > 0 and linear - own < 2 * slight)):
+        worse = gap.lower > 0 and own - linear > 0.05 * constant and not model.recipe.ranks_only
         how = "better" if worse else "at least as well" if own >= linear else "about as well"
         yield Finding(
             "linear_is_enough",
             "warning" if worse else "info",
             PREDICTIVE,
-            f"A {regression_in_words(model.response)} does {how}",
+            f"A {model.family.regression_in_words} does {how}",
             f"Held-out {words} is {number(own)} for this model and {number(linear)} for that.",
-            "Prefer the simpler model, which is easier to explain: size=0 fits it.",
+            "Prefer the simpler model, which is easier to explain: ann with size=0 fits it.",
             "scores",
         )
 
 
-def _lacks_skill(model: Model, relative_error: float) -> bool:
-    if model.method == "esm":  # suitability ranks sites; it is not meant as a probability
+def _lacks_skill(model: FittedModel, relative_error: float) -> bool:
+    if model.response.is_classes:
         assert model.tested is not None
-        return model.scores.loc["held_out", "AUC"] < 0.5 + max(0.05, auc_noise(model.tested.obs))
+        lead, noise = (
+            model.scores.loc["held_out", "AUC"] - 0.5,
+            max(0.05, auc_noise(model.tested.obs)),
+        )
+        # A few sure mistakes, as forests make, can sink the log loss of a model that ranks well.
+        if model.recipe.ranks_only or lead > max(2 * noise, 0.2):
+            return bool(lead < noise)
     uncertain = paired_difference(model, model, "constant").upper > 0
     return relative_error > 0.985 or (uncertain and relative_error > 0.9)
 
 
-def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
-    if evaluation.given is None:
+def on_given_rows(diagnostics: Diagnostics) -> Iterator[Finding]:
+    if diagnostics.given is None:
         return
-    pairs, model = evaluation.given.pairs, evaluation.model
+    pairs, model = diagnostics.given.pairs, diagnostics.model
     scores = scores_of(pairs)
     if pairs.response.is_classes:
         ranks = scores["AUC"] > 0.5 + max(0.05, auc_noise(pairs.obs))
@@ -103,10 +107,10 @@ def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
     elif scores["CE"] < 0.03:
         evidence = f"The efficiency (CE) is {number(scores['CE'])}, where the mean alone gets 0."
         yield _no_skill(evidence, False)
-    if model is None or model.validation is None:
+    if model is None or not model.tested_rows:
         return
-    held_out, constant = (_mean_loss(model.cross_validated[k]) for k in ("held_out", "constant"))
-    here = _mean_loss(pairs)
+    losses, error = _mean_losses(model), scores[model.family.error_name]
+    here, held_out, constant = model.family.mean_loss(error), losses["held_out"], losses["constant"]
     if here > 2 * held_out and here - held_out > 0.15 * constant:
         words, errors = _errors(model)
         yield Finding(
@@ -114,46 +118,45 @@ def on_given_rows(evaluation: Evaluation) -> Iterator[Finding]:
             "problem" if here > 2 * constant else "warning",
             PREDICTIVE,
             "It does worse on these rows than it did in cross-validation",
-            f"Its {words} is {number(scores[error_name(pairs.response)])} here, and was "
+            f"Its {words} is {number(error)} here, and was "
             f"{number(errors['held_out'])} on its own held-out rows.",
             "Check that the columns mean the same in both tables, or refit with rows like these.",
             "scores",
         )
 
 
-def overfit(evaluation: Evaluation) -> Iterator[Finding]:
-    model = evaluation.model
-    if model is None or model.validation is None or model.training is None:
+def overfit(model: FittedModel) -> Iterator[Finding]:
+    if not model.tested_rows:
         return
-    training = _mean_loss(model.training)
-    held_out, constant = (_mean_loss(model.cross_validated[k]) for k in ("held_out", "constant"))
+    training, held_out, constant = map(
+        _mean_losses(model).__getitem__, ("training", "held_out", "constant")
+    )
     # The share of the response's variation that the model only seems to explain.
     gap, times = (held_out - training) / constant, held_out / training
     if model.response.is_classes:
         gap *= 0.7  # a few sure mistakes swell a log loss more than they would a squared error
-    if model.ensemble.is_single:
+    if model.networks and model.networks.is_single:
         found = (gap > 0.22 and times > 1.6) or (gap > 0.12 and times > 6)
     else:  # an ensemble's members fit their few rows closely by design
         found = gap > 0.5 and times > 2
     if found:
         words, errors = _errors(model)
-        fixed_decay = model.method == "ann" and model.settings["decay"] != "auto"
-        fix = "decay='auto', " * fixed_decay + "a smaller size, fewer predictors"
         yield Finding(
             "overfit",
             "warning",
             PREDICTIVE,
             "It fits its training rows much better than others",
             f"Its {words} is {number(errors['training'])} on the "
-            f"{count(len(model.training), 'row')} that it learned from, but "
+            f"{count(model.fitted_rows, 'row')} that it learned from, but "
             f"{number(errors['held_out'])} on held-out rows.",
-            f"Quote only the held-out score. To narrow the gap try {fix} or more rows.",
+            "Quote only the held-out score. To narrow the gap try "
+            f"{model.recipe.remedy_for_overfitting(model)} or more rows.",
             "scores",
         )
 
 
-def few_rows(evaluation: Evaluation) -> Iterator[Finding]:
-    pairs = evaluation.pairs
+def few_rows(diagnostics: Diagnostics) -> Iterator[Finding]:
+    pairs = diagnostics.pairs
     if pairs and pairs.source != "training" and len(pairs) < 30:
         yield Finding(
             "few_rows",
@@ -167,4 +170,5 @@ def few_rows(evaluation: Evaluation) -> Iterator[Finding]:
         )
 
 
-RULES = (not_validated, against_baselines, on_given_rows, overfit, few_rows)
+ABOUT_THE_FIT = (overfit,)
+RULES = (not_validated, against_baselines, on_given_rows, few_rows)

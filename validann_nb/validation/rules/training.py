@@ -5,41 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...engine.batch import Status
-from ...words import count, percent
-from ..evaluation import Evaluation
-from ..finding import STRUCTURAL, Finding
+from ...fitting.model import FittedModel
+from ...statements import STRUCTURAL, Finding
+from ..diagnostics import Diagnostics
 from ..structure import Structure, evenly, spread_of
 
 
-def not_converged(evaluation: Evaluation) -> Iterator[Finding]:
-    model = evaluation.model
-    if model is None or model.method != "ann":
-        return
-    chosen = model.members.loc[model.members["weight"].idxmax()]
-    history, iterations = model.history, int(chosen["iterations"])
-    window = min(iterations, max(3, iterations // 10))
-    fall = history[-1 - window] - history[-1]
-    # A loss that is tiny beside the response's variation can keep falling to no purpose.
-    assert model.rows is not None
-    matters = fall > 0.002 * (model.rows.weights.sum() if model.settings["scale"] else history[0])
-    still_falling = iterations < 20 or (fall > 0.02 * abs(history[-1]) and matters)
-    if chosen["status"] == Status.RUNNING.label:
-        evidence, advice = "It was stopped while still learning.", "Let it run to the end."
-    elif chosen["status"] == Status.ITERATION_LIMIT.label and still_falling:
-        evidence = f"It reached its limit of {count(iterations, 'iteration')}"
-        if window:
-            share = percent(fall / abs(history[-1 - window]))
-            evidence += f", and the loss fell {share} in the last {window}"
-        evidence, advice = f"{evidence}.", "Raise maxit, or use more decay."
-    else:
-        return
-    title = "Training had not finished"
-    yield Finding("not_converged", "warning", STRUCTURAL, title, evidence, advice, "history")
+def of_the_method(model: FittedModel) -> Iterator[Finding]:
+    return iter(model.recipe.findings(model))
 
 
-def members_lost(evaluation: Evaluation) -> Iterator[Finding]:
-    model = evaluation.model
-    if model is None or model.members.empty:
+def members_lost(model: FittedModel) -> Iterator[Finding]:
+    if model.members.empty:
         return
     diverged = int((model.members["status"] == Status.DIVERGED.label).sum())
     if diverged:
@@ -51,16 +28,6 @@ def members_lost(evaluation: Evaluation) -> Iterator[Finding]:
             f"{diverged} of {len(model.members)} overflowed and were dropped; the rest are "
             "unharmed.",
             "If it is many, use scale=True, a smaller rang or bounded units.",
-            "members",
-        )
-    if model.stopped and model.method == "svem":
-        yield Finding(
-            "stopped",
-            "info",
-            STRUCTURAL,
-            "The ensemble was stopped early",
-            f"It is made of the {count(len(model.members), 'run')} that had finished.",
-            "More runs make its predictions steadier.",
             "members",
         )
 
@@ -83,17 +50,18 @@ def _twins(structure: Structure) -> tuple[str, str, float] | None:
     return None
 
 
-def unstable_importance(evaluation: Evaluation) -> Iterator[Finding]:
-    structure = evaluation.structure
+def unstable_importance(diagnostics: Diagnostics) -> Iterator[Finding]:
+    structure = diagnostics.structure
     if structure is None or not structure.has_rows or len(structure.model.predictors) < 2:
         return
+    networks = structure.model.networks
     if twins := _twins(structure):
         evidence = (
             f"'{twins[0]}' and '{twins[1]}' move together (correlation {twins[2]:.3f}), so the "
             "model can split their effect between them in any way."
         )
         advice = "Keep one of the two, or read their importance as a pair."
-    elif structure.model.ensemble.is_single and (shares := structure.peer_permutation) is not None:
+    elif networks and networks.is_single and (shares := structure.peer_permutation) is not None:
         low, high = spread_of(shares)
         widest = (high - low).argmax()
         if high[widest] - low[widest] < 25:
@@ -111,4 +79,5 @@ def unstable_importance(evaluation: Evaluation) -> Iterator[Finding]:
     )
 
 
-RULES = (not_converged, members_lost, unstable_importance)
+ABOUT_THE_FIT = (of_the_method, members_lost)
+RULES = (unstable_importance,)

@@ -73,7 +73,7 @@ def confusion(pairs: Predictions, draw: Draw) -> Chart:
         text=alt.Text("rows:N"), color=ink
     )
     height = max(200, rows_height(table["predicted"].unique()))
-    return layered(heat, *[text] * (len(counts) <= 30), height=height)
+    return layered(heat, *([text] if len(counts) <= 30 else []), height=height)
 
 
 def _along_curve(counted: Cuts, most: int) -> Array:
@@ -145,8 +145,8 @@ def precision_recall(pairs: Predictions, draw: Draw) -> Chart:
     return layered(_curves(draw, lines, "Recall", "Precision"), *chance)
 
 
-def calibration_chart(pairs: Predictions, draw: Draw) -> Chart:
-    binned = calibration(pairs)
+def calibration_chart(pairs: Predictions, fewest: int, draw: Draw) -> Chart:
+    binned = calibration(pairs, fewest)
     low, high = exact_interval(binned.happened * binned.rows, binned.rows)
     table = pd.DataFrame(binned._asdict()).assign(low=low, high=high)
     response = pairs.response

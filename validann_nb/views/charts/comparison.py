@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...models.comparison import BEST, TIED, WORSE
+from ...validation.comparison import BEST, TIED, WORSE
 from .base import (
     BLUE,
     GREY,

@@ -172,13 +172,16 @@ class ErrorCharts:
         points = self._linked(draw, x, y_of("standardised", _STANDARDISED, padding=8))
         return layered(points, guide(draw, ends, ends + residuals.standardised(self.pairs).mean()))
 
-    def residual_histogram(self, draw: Draw) -> Chart:
+    def residual_histogram(self, fewest: int, draw: Draw) -> Chart:
         errors = self.pairs.residuals
         rough = (np.ptp(errors) or abs(errors[0]) or 1) / np.clip(np.sqrt(len(errors)) * 1.3, 5, 50)
         width = round_step(rough)
         first = np.floor(errors.min() / width)
         counts = np.bincount((np.floor(errors / width) - first).astype(int))
         edges = (first + np.arange(len(counts) + 1)) * width
+        counts[counts < fewest] = 0
+        shown = np.flatnonzero(counts) if counts.any() else [len(counts) // 2]
+        counts, edges = counts[shown[0] : shown[-1] + 1], edges[shown[0] : shown[-1] + 2]
         bars = draw(pd.DataFrame({"start": edges[:-1], "end": edges[1:], "rows": counts}))
         layers = [
             bars.mark_rect(color=BLUE, opacity=0.8).encode(

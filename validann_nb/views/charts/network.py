@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
+from ...fitting.equations import networks_of
 from ...validation.structure import Structure
 from .base import (
     BLUE,
     GREY,
     ORANGE,
-    RED,
     Chart,
     Draw,
     alt,
@@ -45,23 +45,29 @@ def _links(sources: pd.DataFrame, targets: pd.DataFrame, weights: Array) -> pd.D
 
 
 def diagram(structure: Structure, draw: Draw) -> Chart:
-    model, ensemble = structure.model, structure.model.ensemble.active
+    model, ensemble = structure.model, networks_of(structure.model).active
     arch, encoding = ensemble.arch, model.encoding
     lines = np.arange(arch.inputs)
     inputs = np.concatenate([lines[encoding.spans[n]] for n in structure.ranking])
+    inputs = inputs[np.isin(inputs, structure.shown_inputs)]
     inputs, units = np.sort(inputs[:MOST_DRAWN_UNITS]), min(arch.hidden, MOST_DRAWN_UNITS)
     (hidden_layer,), (output_layer,) = arch.layers(ensemble.weights)
-    if model.training is not None and arch.act_out == "linear":
-        output_layer = output_layer / model.training.obs.std(ddof=1)
+    if model.fitted_rows and arch.act_out == "linear":
+        error, explained = model.scores.loc["training", ["RMSE", "CE"]]
+        output_layer = output_layer * (np.sqrt(1 - explained) / error if error else 1)  # per SD
     _, from_hidden, direct = arch.parts(output_layer)
     left = _column(np.array(encoding.input_names)[inputs], 0)
     middle = _column([f"h{n + 1}" for n in range(units)], 1)
     many = model.response.outputs > 1
     right = _column(list(map(str, model.levels)) if many else model.response.output_names, 2)
-    links = [
-        _links(left, middle, (hidden_layer[:, 1:] * structure.spreads)[:units, inputs]),
-        _links(middle, right, from_hidden[:, :units]),
-    ] * bool(units)
+    links = (
+        [
+            _links(left, middle, (hidden_layer[:, 1:] * structure.spreads)[:units, inputs]),
+            _links(middle, right, from_hidden[:, :units]),
+        ]
+        if units
+        else []
+    )
     if arch.direct:
         links.append(_links(left, right, (direct * structure.spreads)[:, inputs]))
     edges = pd.concat(links)
@@ -161,8 +167,8 @@ def surface(structure: Structure, with_rows: bool, draw: Draw) -> Chart:
         }
     )
     centres = np.array([cells["x"] + cells["x2"], cells["y"] + cells["y2"]]) / 2
-    outputs = model.ensemble.outputs(model.encoding, centres)
-    cells["z"], chances = response.decide(outputs, model.ensemble.threshold)
+    outputs = model.outputs(centres)
+    cells["z"], chances = response.decide(outputs, model.predictor.threshold)
     rows = _observations(structure) if with_rows else cells.iloc[:0].assign(row="")
     if chances is None:
         fill = alt.Fill("z:Q", scale={"scheme": "viridis"}, legend=legend_of(response.name))
@@ -193,27 +199,7 @@ def surface(structure: Structure, with_rows: bool, draw: Draw) -> Chart:
     points = draw(rows).mark_point(size=38, stroke="white", strokeWidth=0.8, opacity=1, clip=True)
     tooltip = tips(row="Row", z=f"Observed{suffix}")
     return layered(
-        heat, *[points.encode(x=x, y=y, fill=fill, tooltip=tooltip)] * with_rows, height=320
-    )
-
-
-def run_errors(members: pd.DataFrame, error: str, title: str, draw: Draw) -> Chart:
-    table = pd.DataFrame(
-        {"run": members.index, "error": members[error], "status": members["status"]}
-    )
-    table = table.dropna()
-    table = table.iloc[thinned([table["error"].to_numpy()])]
-    scale, legend = {"domain": ["kept", "excluded"]}, legend_of()
-    return layered(
-        draw(table)
-        .mark_point(size=45, filled=True, opacity=0.9)
-        .encode(
-            x=x_of("run", "Bootstrap run", nice=False, padding=8),
-            y=y_of("error", title, zero=True),
-            color=alt.Color("status:N", scale=scale | {"range": [BLUE, RED]}, legend=legend),
-            shape=alt.Shape(
-                "status:N", scale=scale | {"range": ["circle", "cross"]}, legend=legend
-            ),
-            tooltip=tips(run="Run#", error="Error#", status="Status"),
-        )
+        heat,
+        *([points.encode(x=x, y=y, fill=fill, tooltip=tooltip)] if with_rows else []),
+        height=320,
     )

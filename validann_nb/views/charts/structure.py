@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...validation.importance import METHODS
+from ...validation.importance import IMPORTANCE_METHODS
 from ...validation.profiles import CURVES, Profile
 from ...validation.structure import Structure, evenly, spread_of
 from .base import (
@@ -41,7 +41,7 @@ def importance(structure: Structure, most: int, strongest_100: bool, draw: Draw)
     table, (method, shares) = _ranked(structure, most), structure.leading
     scale = 100 / (shares.max() or 1) if strongest_100 else 1
     table["share"] = scale * shares[table.index]
-    spread = len(structure.peers.weights) > 1
+    spread = structure.peer_count > 1
     titles = {"predictor": "Predictor", "share": "Importance#"}
     if spread:
         table[["low", "high"]] = scale * structure.ri_spread.loc[method].to_numpy().T[table.index]
@@ -54,11 +54,16 @@ def importance(structure: Structure, most: int, strongest_100: bool, draw: Draw)
     whiskers = rows.mark_rule(color=ORANGE, strokeWidth=2.5).encode(
         x=alt.X("low:Q"), x2=alt.X2("high")
     )
-    return layered(bars, *[whiskers] * spread, height=max(60, rows_height(table["predictor"])))
+    return layered(
+        bars, *([whiskers] if spread else []), height=max(60, rows_height(table["predictor"]))
+    )
 
 
 def importance_methods(structure: Structure, most: int, draw: Draw) -> Chart:
-    ranked, methods = _ranked(structure, most), [m for m in METHODS if m in structure.ri.index]
+    ranked, methods = (
+        _ranked(structure, most),
+        [m for m in IMPORTANCE_METHODS if m in structure.ri.index],
+    )
     table = pd.concat(
         ranked.assign(method=method, share=structure.ri.loc[method].to_numpy()[ranked.index])
         for method in methods
@@ -84,7 +89,8 @@ def _output_title(structure: Structure) -> str:
 
 
 def _output_scale(structure: Structure) -> dict[str, Any]:
-    return {"domain": [0, 1], "nice": False} if structure.model.response.is_classes else {}
+    possible = structure.model.family.possible_range
+    return {} if possible is None else {"domain": list(possible), "nice": False}
 
 
 def _colours(structure: Structure) -> dict[str, Any]:
@@ -180,7 +186,7 @@ def sensitivity(structure: Structure, positions: Sequence[int], draw: Draw) -> C
     """With several classes, each row counts for its most probable one."""
     model, (values, _) = structure.model, structure.rows
     values = values[:, evenly(values.shape[1], min(200, 1200 // len(positions)))]
-    outputs, rows = model.ensemble.outputs(model.encoding, values), np.arange(values.shape[1])
+    outputs, rows = model.outputs(values), np.arange(values.shape[1])
     top = outputs.argmax(axis=0)
     own = structure.sensitivities(values, relative=True)[top, :, rows]
     each = structure.sensitivities(values, relative=True, each=True)

@@ -9,7 +9,8 @@ import pandas as pd
 from ...stats.classes import agreement, rankings, rates, two_class_counts
 from ...stats.predictions import Predictions
 from ...stats.ranking import cuts
-from ...validation.assessment import Assessment
+from ...validation.assessment import ClassJudgement
+from ...validation.structure import FEWEST_TO_SHOW
 from ...words import number, percent
 from ..blocks import Block, Control, Figure, Section, Table
 from ..charts import classes as charts
@@ -26,8 +27,8 @@ _OVERALL = {
 }
 
 
-def class_sections(assessment: Assessment) -> list[Section]:
-    pairs, about = assessment.pairs, rows_in_words(assessment.evaluation)
+def class_sections(assessment: ClassJudgement, include_rows: bool) -> list[Section]:
+    pairs, about = assessment.pairs, rows_in_words(assessment.diagnostics)
     if assessment.positive is not None:
         about += f" The positive class is {assessment.positive}."
     heat_map = Figure(
@@ -41,22 +42,24 @@ def class_sections(assessment: Assessment) -> list[Section]:
     blocks = [heat_map, _overall(assessment), *_by_class(assessment), _counts(assessment)]
     sections = [Section("predictions", "Classes", about, blocks)]
     if pairs.prob is not None:
-        sections.append(Section("errors", "Probabilities", about, _of_probabilities(assessment)))
+        sections.append(
+            Section("errors", "Probabilities", about, _of_probabilities(assessment, include_rows))
+        )
     return sections
 
 
-def info_table(assessment: Assessment) -> Table:
+def info_table(assessment: ClassJudgement) -> Table:
     facts = assessment.info.rename(lambda name: name[0].upper() + name[1:])
     facts["CCR"] = percent(facts["CCR"])
     if assessment.positive is not None:
         facts["Positive class"] = str(assessment.positive)
     frequencies = assessment.frequencies
     facts["Rows by class"] = "; ".join(f"{k}: {number(n, 6)}" for k, n in frequencies.items())
-    explanation = f"{rows_in_words(assessment.evaluation)} CCR is the correct classification rate."
+    explanation = f"{rows_in_words(assessment.diagnostics)} CCR is the correct classification rate."
     return Table("info", "Summary", explanation, facts.to_frame(""))
 
 
-def _counts(assessment: Assessment) -> Table:
+def _counts(assessment: ClassJudgement) -> Table:
     side, top = charts.class_headings(assessment.pairs)
     table = pd.DataFrame(assessment.confusion.to_numpy(), pd.Index(side, name="Predicted"), top)
     explanation = (
@@ -65,7 +68,7 @@ def _counts(assessment: Assessment) -> Table:
     return Table("counts", "Confusion matrix as a table", explanation, table, folded=True)
 
 
-def _overall(assessment: Assessment) -> Table:
+def _overall(assessment: ClassJudgement) -> Table:
     values = assessment.overall.astype(object)
     values[values.index.str.endswith("PValue") & (assessment.overall < 0.001)] = "< 0.001"
     table = pd.DataFrame({"Value": values, "Meaning": pd.Series(_OVERALL)}, list(_OVERALL))
@@ -75,10 +78,10 @@ def _overall(assessment: Assessment) -> Table:
     return Table("overall", "Overall statistics", explanation, table, decimals=3, wide=False)
 
 
-def _by_class(assessment: Assessment) -> list[Block]:
+def _by_class(assessment: ClassJudgement) -> list[Block]:
     table = assessment.by_class.rename_axis("Class")
     main = ["Recall", "Precision", "F1", "Specificity", "Balanced Accuracy"]
-    main += ["AUC"] * (assessment.pairs.prob is not None)
+    main += ["AUC"] if assessment.pairs.prob is not None else []
     rest = ["Prevalence", "Detection Rate", "Detection Prevalence", "Neg Pred Value"]
     return [
         Table(
@@ -105,9 +108,9 @@ def _by_class(assessment: Assessment) -> list[Block]:
     ]
 
 
-def _of_probabilities(assessment: Assessment) -> list[Block]:
+def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Block]:
     pairs, model = assessment.pairs, assessment.model
-    thresholds = model.details.get("thresholds", {}) if model else {}
+    thresholds = model.thresholds if model else {}
     ordinal = pairs.response.kind == "ordinal" and not pairs.response.is_binary
     blocks: list[Block] = []
     wide = len(pairs.response.levels) > 20
@@ -119,8 +122,7 @@ def _of_probabilities(assessment: Assessment) -> list[Block]:
                 "The receiver operating characteristic shows, for every threshold, how many of a "
                 "class are found against how many others are taken for it. Top left is perfect "
                 "and the dashed line is guessing; AUC is the area beneath."
-                + " Each curve takes a level and all above it as positive."
-                * ordinal,
+                + (" Each curve takes a level and all above it as positive." if ordinal else ""),
                 partial(charts.roc, pairs, thresholds),
                 wide,
             ),
@@ -139,10 +141,11 @@ def _of_probabilities(assessment: Assessment) -> list[Block]:
             "Calibration",
             "On the dashed line, what is called 70% likely happens 70% of the time. Larger points "
             "hold more rows, and their lines are 95% intervals.",
-            partial(charts.calibration_chart, pairs),
+            partial(charts.calibration_chart, pairs, 1 if include_rows else FEWEST_TO_SHOW),
         )
     )
-    if pairs.response.is_binary and rankings(pairs):
+    # Step by step, the slider would show each row's probability and class.
+    if pairs.response.is_binary and rankings(pairs) and include_rows:
         own = " In the confusion matrix above, each fold used a threshold of its own."
         blocks.append(
             Control(
@@ -150,8 +153,8 @@ def _of_probabilities(assessment: Assessment) -> list[Block]:
                 "Try another threshold",
                 f"A row is predicted as {pairs.response.class_name(pairs.response.positive)} from "
                 "this probability up. A threshold that you pick by these rows will do a little "
-                "worse on others." + own * (bool(thresholds) and pairs.source == "held-out"),
-                partial(_threshold_state, pairs, model.ensemble.threshold if model else 0.5),
+                "worse on others." + (own if thresholds and pairs.source == "held-out" else ""),
+                partial(_threshold_state, pairs, model.predictor.threshold if model else 0.5),
                 wide=False,
             )
         )

@@ -5,30 +5,30 @@ from functools import partial
 
 import pandas as pd
 
-from ...models.comparison import BEST, TIED, WORSE, Comparison
-from ...stats.scores import error_in_words, regression_in_words
-from ...validation.evaluation import Evaluation
+from ...fitting.model import FittedModel
+from ...validation.comparison import BEST, TIED, WORSE, ComparedModels
 from ...validation.findings import verdicts
+from ...validation.judgement import Judgement
 from ...words import count, listed
 from ..blocks import Block, Figure, Section, Table
 from ..charts.comparison import differences
-from .verdict import IN_THE_SAME_UNITS, score_terms
+from .verdict import IN_THE_SAME_UNITS
 
 
 def _names(lines: pd.DataFrame, verdict: str, response: str) -> list[str]:
     return [name.removeprefix(f"{response}, ") for name in lines.index[lines["verdict"] == verdict]]
 
 
-def overview_section(comparison: Comparison, evaluations: dict[str, Evaluation]) -> Section:
-    """`evaluations` are of each response's best model."""
+def overview_section(comparison: ComparedModels, judgements: dict[str, Judgement]) -> Section:
+    """`judgements` are of each response's best model."""
     lines = {}
     for response, table in comparison.table.groupby("response", sort=False):
         best = comparison.best[response]
-        skill = "Kappa" if best.response.is_classes else "CE"
+        skill, judged = best.family.skill_name, judgements[response]
         lines[response] = {
             "Lowest error": _names(table, BEST, response)[0],
             "Its skill": f"{skill} {best.scores.loc['held_out', skill]:z.2f}",
-            "Predicts new rows?": verdicts(evaluations[response])[0].answer,
+            "Predicts new rows?": verdicts(judged.diagnostics, judged.findings)[0].answer,
             "Cannot be told apart from it": listed(_names(table, TIED, response), 12) or "none",
             "Clearly worse": listed(_names(table, WORSE, response), 12) or "none",
         }
@@ -49,20 +49,20 @@ def overview_section(comparison: Comparison, evaluations: dict[str, Evaluation])
             Table("failures", "Not fitted", "These are missing from the comparison.", failures)
         )
     stopped = f"The run was stopped, which left {count(comparison.unfinished, 'model')} unfitted."
-    return Section("verdict", "Verdict", stopped * bool(comparison.unfinished), blocks)
+    return Section("verdict", "Verdict", stopped if comparison.unfinished else "", blocks)
 
 
-def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
+def scores_of_response(comparison: ComparedModels, response: str) -> list[Block]:
     best = comparison.best[response]
     lines = comparison.table[comparison.table["response"] == response]
     lines = lines.rename(lambda name: name.removeprefix(f"{response}, ")).rename_axis("Model")
     table = lines[[*best.scores.columns, "verdict"]].rename(columns={"verdict": "Verdict"})
     baselines = best.scores.loc[["linear", "constant"]].assign(Verdict="baseline")
-    baselines.index = [regression_in_words(best.response), "constant guess"]
+    baselines.index = [best.family.regression_in_words, "constant guess"]
     scores = Table(
         "scores",
         f"Held-out scores for {response}",
-        f"All on the same folds. {score_terms(best.response.is_classes)}",
+        f"All on the same folds. {best.family.scores_in_words}",
         pd.concat([table, baselines]).rename_axis("Model"),
         lead=lines.index[lines["verdict"] == BEST][0],
         rounded_like=IN_THE_SAME_UNITS,
@@ -72,10 +72,15 @@ def scores_of_response(comparison: Comparison, response: str) -> list[Block]:
         "Are the differences real?",
         "Each line is a 95% interval. If it crosses 0, these rows cannot tell that model from "
         "the best.",
-        partial(differences, lines, error_in_words(best.response)),
+        partial(differences, lines, best.family.error_in_words),
     )
-    return [scores, *[chart] * (len(lines) > 1)]
+    return [scores, *([chart] if len(lines) > 1 else [])]
 
 
-def as_best_of(block: Block, name: str) -> Block:
-    return replace(block, title=f"The best model: {name}") if block.kind == "verdicts" else block
+def as_best_of(block: Block, name: str, best: FittedModel) -> Block:
+    if block.kind == "verdicts":
+        return replace(block, title=f"The best model: {name}")
+    if block.name == "importance" and best.networks is None:
+        left_out = " This model has no weights to show, so there is no prediction profiler."
+        return replace(block, explanation=block.explanation + left_out)
+    return block

@@ -1,22 +1,25 @@
 """The sections on a continuous response's predictions and errors."""
 
+from functools import partial
+
 import pandas as pd
 
 from ...stats.metrics import METRICS
 from ...stats.moments import summary_statistics
 from ...stats.predictions import Predictions
-from ...validation.evaluation import Evaluation
+from ...validation.diagnostics import Diagnostics
+from ...validation.structure import FEWEST_TO_SHOW
 from ...words import count
 from ..blocks import Block, Control, Figure, Section, Table
 from ..charts.base import MOST_POINTS
 from ..charts.errors import ErrorCharts
 
 # Each of these is the value of a single row, or gives one away.
-_OF_ONE_ROW = ["AME", "PDIFF", "PEP", "MdAPE"]
+_OF_ONE_ROW = ["AME", "PDIFF", "PEP", "MdAPE", "R4MS4E"]
 
 
-def rows_in_words(evaluation: Evaluation) -> str:
-    pairs, model = evaluation.pairs, evaluation.model
+def rows_in_words(diagnostics: Diagnostics) -> str:
+    pairs, model = diagnostics.pairs, diagnostics.model
     assert pairs is not None
     text = f"All of this is about the {count(len(pairs), f'{pairs.source} row')}"
     if pairs.source == "training":
@@ -31,10 +34,10 @@ def rows_in_words(evaluation: Evaluation) -> str:
     return f"{text}."
 
 
-def error_sections(evaluation: Evaluation, include_rows: bool) -> list[Section]:
-    assert evaluation.pairs is not None
-    pairs = evaluation.pairs.in_sequence()
-    charts, about = ErrorCharts(pairs), rows_in_words(evaluation)
+def error_sections(diagnostics: Diagnostics, include_rows: bool) -> list[Section]:
+    assert diagnostics.pairs is not None
+    pairs = diagnostics.pairs.in_sequence()
+    charts, about = ErrorCharts(pairs), rows_in_words(diagnostics)
     if not include_rows:
         about += " Charts and statistics that show single rows are left out."
     elif len(pairs) > MOST_POINTS:
@@ -42,10 +45,12 @@ def error_sections(evaluation: Evaluation, include_rows: bool) -> list[Section]:
             f" Charts are thinned to at most {MOST_POINTS:,} points, keeping the extremes; "
             "statistics use every row."
         )
+    if include_rows and not diagnostics.row_labels:
+        about += " Rows are named by their place in the table, counted from 1."
     fit = _fit_figures(charts, pairs) if include_rows else []
     errors = _residual_figures(charts, pairs, include_rows)
     return [
-        Section("predictions", "Predictions", about, [*fit, _metrics(evaluation, include_rows)]),
+        Section("predictions", "Predictions", about, [*fit, _metrics(diagnostics, include_rows)]),
         Section("errors", "Errors", about, [*errors, _summaries(pairs, include_rows)]),
     ]
 
@@ -109,8 +114,8 @@ def _residual_figures(charts: ErrorCharts, pairs: Predictions, include_rows: boo
         "residual_histogram",
         "Histogram of residuals",
         "The curve is the normal distribution with the same mean and spread. Hope for one heap "
-        "at 0.",
-        charts.residual_histogram,
+        "at 0." + ("" if include_rows else " Bars of only one or two rows are left out."),
+        partial(charts.residual_histogram, 1 if include_rows else FEWEST_TO_SHOW),
     )
     caveat = "" if in_time else " This matters only if the rows are in time order."
     by_lag: list[Block] = [
@@ -129,16 +134,16 @@ def _residual_figures(charts: ErrorCharts, pairs: Predictions, include_rows: boo
             charts.pacf,
         ),
     ]
-    return [*of_rows * include_rows, histogram, *by_lag * (len(pairs) > 2)]
+    return [*(of_rows if include_rows else []), histogram, *(by_lag if len(pairs) > 2 else [])]
 
 
-def _metrics(evaluation: Evaluation, include_rows: bool) -> Table:
-    pairs, (values, reasons) = evaluation.pairs, evaluation.metrics
+def _metrics(diagnostics: Diagnostics, include_rows: bool) -> Table:
+    pairs, (values, reasons) = diagnostics.pairs, diagnostics.metrics
     assert pairs is not None
     columns = {pairs.source.capitalize(): values}
-    if pairs.source == "held-out" and evaluation.training_metrics:
-        columns["Training"] = evaluation.training_metrics.values
-        reasons = evaluation.training_metrics.reasons | reasons
+    if pairs.source == "held-out" and diagnostics.training_metrics:
+        columns["Training"] = diagnostics.training_metrics.values
+        reasons = diagnostics.training_metrics.reasons | reasons
     table = pd.DataFrame(columns).rename_axis("Metric")
     table["Best"] = [best for _, best in METRICS.values()]
     table["Meaning"] = [

@@ -3,43 +3,43 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from ...models.model import Model
+from ...fitting.model import FittedModel
 from ...stats.intervals import highest_level
-from ...validation.profiles import blurred, outline
 from ...validation.structure import Structure
 from ..blocks import Block, Control, Figure, Section
 from ..charts import network as charts
 
 _LEVEL = 0.9
-_MOST_WEIGHTS_IN_A_PAGE = 60_000
 
 
-def usual_margin(model: Model) -> float | None:
+def usual_margin(model: FittedModel) -> float | None:
     """The half-width of the 90% interval, where the model can give one."""
-    if model.response.is_classes or not model.tested or highest_level(len(model.tested)) < _LEVEL:
+    if model.response.is_classes or highest_level(model.tested_rows) < _LEVEL:
         return None
     return model.interval_margin(_LEVEL)
 
 
-def profiler_section(structure: Structure, include_rows: bool) -> Section:
+def profiler_sections(structure: Structure) -> list[Section]:
     model = structure.model
-    blocks = _whole_shape(structure, include_rows and structure.y is not None)
-    if np.count_nonzero(model.ensemble.active.weights) > _MOST_WEIGHTS_IN_A_PAGE:
-        about = "This model has too many weights to compute in a page. Use its predict method."
-        return Section("profiler", "What if", about, blocks)
-    band = " The band is the 90% prediction interval, from held-out errors." * bool(
-        usual_margin(model)
+    blocks = _whole_shape(structure, not structure.hides_rows and structure.y is not None)
+    if (form := model.predictor.page_form(structure.shown_inputs)) is None:
+        about = "This model cannot be computed in a page. To try it out, use its predict method."
+        return [Section("profiler", "What if", about, blocks)] if blocks or model.networks else []
+    band = (
+        " The band is the 90% prediction interval, from held-out errors."
+        if usual_margin(model)
+        else ""
     )
     explanation = (
         "Set each predictor and read the prediction. Each curve shows what moving that one alone "
         f"would do.{band} Shading marks values beyond the data."
     )
+    if structure.is_rounded or model.digest:
+        explanation += " The data's ranges are rounded outwards, so as to show no row's value."
     profiler = Control(
-        "profiler", "Prediction profiler", explanation, partial(profiler_state, structure)
+        "profiler", "Prediction profiler", explanation, partial(_profiler_state, structure, form)
     )
-    return Section("profiler", "What if", "", [profiler, *blocks])
+    return [Section("profiler", "What if", "", [profiler, *blocks])]
 
 
 def _whole_shape(structure: Structure, with_rows: bool) -> list[Block]:
@@ -47,7 +47,7 @@ def _whole_shape(structure: Structure, with_rows: bool) -> list[Block]:
     predictors, response = model.encoding.predictors, model.response
     if len(predictors) > 2 or any(predictor.levels for predictor in predictors):
         return []
-    points = f" Points are the {structure.source} rows." * with_rows
+    points = f" Points are the {structure.source} rows." if with_rows else ""
     if len(predictors) == 2:
         title = "Decision surface" if response.is_classes else "Fitted surface"
         text = (
@@ -61,38 +61,24 @@ def _whole_shape(structure: Structure, with_rows: bool) -> list[Block]:
     if response.outputs > 1:
         return []
     margin = usual_margin(model)
-    text = "The line is the prediction" + ", and the band its 90% interval" * bool(margin)
+    text = "The line is the prediction" + (", and the band its 90% interval" if margin else "")
     build = partial(charts.fitted_curve, structure, margin, with_rows)
     return [Figure("curve", "Fitted curve", f"{text}.{points}", build)]
 
 
-def profiler_state(structure: Structure) -> dict[str, Any]:
+def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any]:
     """What the page's own forward pass needs."""
-    model, ensemble = structure.model, structure.model.ensemble.active
-    outlines = structure.outlines
-    if (
-        structure.source == "new" and model.rows is not None
-    ):  # the data's range is the training range
-        outlines = outline(model.encoding, model.rows.values)
-        outlines = blurred(outlines) if structure.blur else outlines
-    arch, response = ensemble.arch, model.response
-    hidden_layer, output_layer = arch.layers(ensemble.weights)
+    model, response, predictors = structure.model, structure.model.response, []
+    described = model.encoding.predictors, structure.training_outlines, structure.hidden_levels
+    for predictor, five, hidden in zip(*described, strict=True):
+        low, start, high = five[::2].tolist()
+        start -= sum(code < start for code in hidden)
+        levels = [name for code, name in enumerate(predictor.level_names) if code not in hidden]
+        about = {"name": predictor.name, "levels": levels, "gapInput": predictor.gap_input}
+        predictors.append(about | {"low": low, "start": start, "high": high})
     return {
-        "network": {
-            "hiddenLayers": hidden_layer.tolist(),
-            "outputLayers": output_layer.tolist(),
-            "shares": ensemble.shares.tolist(),
-            "actHid": arch.act_hid,
-            "actOut": arch.act_out,
-            "fill": None if ensemble.fill is None else ensemble.fill.tolist(),
-            "offset": ensemble.offset,
-            "scale": ensemble.scale,
-        },
-        "predictors": [
-            {"name": p.name, "levels": p.level_names, "gapInput": p.gap_input}
-            | dict(zip(("low", "start", "high"), five[::2].tolist(), strict=True))
-            for p, five in zip(model.encoding.predictors, outlines, strict=True)
-        ],
+        "network": form,
+        "predictors": predictors,
         "ranking": structure.ranking.tolist(),
         "outputs": list(map(str, response.levels))
         if response.outputs > 1

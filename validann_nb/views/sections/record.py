@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from ...models.model import Model
+from ...fitting.model import FittedModel
 from ...version import versions
 from ...words import count, listed, number
 from ..blocks import Block, Code, Section, Table
 
-_MOST_WEIGHTS_IN_CODE = 1500
+_LONGEST_CODE = 35_000  # an imported network's lists every weight
 
 
 def _in_words(value: object) -> str:
@@ -16,24 +16,20 @@ def _in_words(value: object) -> str:
     return number(value, 6) if isinstance(value, float) else str(value)
 
 
-def settings_table(model: Model) -> Table:
+def settings_table(model: FittedModel) -> Table:
     facts = {"method": model.method} | {k: v for k, v in model.settings.items() if v is not None}
     facts["response"] = model.response.name
-    if facts.get("decay") == "auto" and model.decay is not None:
-        facts["decay"] = f"auto, which chose {number(model.decay)}"
-    if model.method != "svem" and model.method != "esm":
-        facts["act_out"] = model.ensemble.arch.act_out
-    if "par_of" in model.details:
-        facts["par_of"] = f"fitted as {listed(number(value, 4) for value in model.par_of)}"
-    if model.rows is not None:
-        facts["rows"] = f"{len(model.rows):,} used of {len(model.rows.index):,}"
-        facts["cv"] = model.validation.scheme if model.validation else "none"
+    facts |= model.recipe.facts(model)
+    if model.fitted_rows:
+        total = model.digest.table_rows if model.digest else len(getattr(model.rows, "index", ()))
+        facts["rows"] = f"{model.fitted_rows:,} used of {total:,}"
+        facts["cv"] = model.folds_in_words or "none"
     table = pd.DataFrame({"Value": map(_in_words, facts.values())}, pd.Index(facts, name="Setting"))
     explanation = "Named as the Python function's arguments. The seed makes the fit repeatable."
     return Table("record", "Settings", explanation, table)
 
 
-def left_out_table(model: Model) -> list[Block]:
+def left_out_table(model: FittedModel) -> list[Block]:
     """For the person fitting. A report or a file never names an unused column."""
     if not model.left_out:
         return []
@@ -46,13 +42,13 @@ def _versions_in_words(used: dict[str, str]) -> str:
     return listed(f"{name} {version}" for name, version in used.items())
 
 
-def record_section(model: Model | None) -> Section:
+def record_section(model: FittedModel | None) -> Section:
     about = f"Made with {_versions_in_words(versions())}."
     if model is None:
         return Section("record", "Record", about)
     if model.versions != versions():
         about += f" The model was fitted with {_versions_in_words(model.versions)}."
     blocks: list[Block] = [settings_table(model)]
-    if model.method != "imported" or model.ensemble.arch.n_weights <= _MOST_WEIGHTS_IN_CODE:
-        blocks.append(Code("code", "Code", "This Python repeats the fit.", model.code()))
+    if len(code := model.recipe.code(model)) <= _LONGEST_CODE:
+        blocks.append(Code("code", "Code", "This Python repeats the fit.", code))
     return Section("record", "Record", about, blocks)

@@ -5,9 +5,10 @@ from functools import partial
 import pandas as pd
 
 from ...data.response import Response
+from ...fitting.equations import networks_of
 from ...validation.assessment import Shown
-from ...validation.evaluation import Evaluation
-from ...validation.importance import METHODS
+from ...validation.diagnostics import Diagnostics
+from ...validation.importance import IMPORTANCE_METHODS
 from ...validation.structure import Structure
 from ..blocks import Block, Figure, Section, Table
 from ..charts import structure as charts
@@ -16,34 +17,40 @@ _MOST_PANELS, _MOST_CATEGORY_CHARTS = 12, 4
 
 
 def _spread_in_words(structure: Structure) -> str:
-    members = len(structure.peers.weights)
-    what = "restarts" if structure.model.ensemble.is_single else "members"
+    members = structure.peer_count
+    what = "restarts" if networks_of(structure.model).is_single else "members"
     return f"{'the middle 80% of the' if members > 10 else 'the range over the'} {members} {what}"
 
 
 def structure_section(
-    evaluation: Evaluation, structure: Structure, include_rows: bool, shown: Shown
+    diagnostics: Diagnostics, structure: Structure, include_rows: bool, shown: Shown
 ) -> Section:
     blocks = _importance(structure, shown.top_importance) if shown.importance else []
-    if structure.has_rows:
+    if structure.has_ranges:
         blocks += _profiles(structure, include_rows)
-    if include_rows and evaluation.new is not None and structure.model.rows is not None:
-        blocks.append(_ranges(evaluation, structure))
+    if include_rows and diagnostics.new is not None and structure.model.fitted_rows:
+        blocks.append(_ranges(diagnostics, structure))
     about = "This shows what the model does, which need not be what causes what."
+    if structure.is_rounded and structure.has_ranges:
+        about += " The predictors' ranges are rounded outwards."
+    if any(structure.hidden_levels):
+        about += " Categories of only one or two rows are left out."
     return Section("structure", "What it learned", about, blocks)
 
 
 def _importance(structure: Structure, most: int) -> list[Block]:
     method, total = structure.leading[0], len(structure.model.predictors)
     classes = structure.model.response.is_classes and method == "Permutation"
-    text = f"{METHODS[method][0].upper()}{METHODS[method][1:]}"
+    text = f"{IMPORTANCE_METHODS[method][0].upper()}{IMPORTANCE_METHODS[method][1:]}"
     text += f", on the {structure.shuffled_rows} rows." if method == "Permutation" else "."
-    if len(structure.peers.weights) > 1:
+    if structure.peer_count > 1:
         text += f" Orange lines show {_spread_in_words(structure)}, each taken alone."
     cut = f" These are the top {most} of {total} predictors." if total > most else ""
-    methods = [name for name in METHODS if name in structure.ri.index]
+    methods = [name for name in IMPORTANCE_METHODS if name in structure.ri.index]
     table = structure.ri.loc[methods].T.iloc[structure.ranking[:most]].rename_axis("Predictor")
-    trust = "Where they disagree, trust permutation: weights differ between equally good fits."
+    trust = ""
+    if method == "Permutation" and structure.model.networks:
+        trust = "Where they disagree, trust permutation: weights differ between equally good fits."
     return [
         Figure(
             "importance",
@@ -54,14 +61,14 @@ def _importance(structure: Structure, most: int) -> list[Block]:
         Figure(
             "importance_methods",
             "Importance by each method",
-            f"The methods are explained with the table below. {trust * (method == 'Permutation')}",
+            f"The methods are explained with the table below. {trust}".strip(),
             partial(charts.importance_methods, structure, most),
         ),
         Table(
             "ri",
             "Importance as a table",
             "Percent of each method's total. "
-            + " ".join(f"{name} is {METHODS[name]}." for name in methods)
+            + " ".join(f"{name} is {IMPORTANCE_METHODS[name]}." for name in methods)
             + cut,
             table,
             decimals=1,
@@ -82,7 +89,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
     cut = f" These are the {_MOST_PANELS} most important." if len(numeric) > _MOST_PANELS else ""
     numeric = numeric[:_MOST_PANELS]
     shown = [structure.profiles[n] for n in numeric]
-    spread = f" shows {_spread_in_words(structure)}." if len(structure.peers.weights) > 1 else ""
+    spread = f" shows {_spread_in_words(structure)}." if structure.peer_count > 1 else ""
     predicted = _predicted_in_words(structure.model.response)
     many = structure.model.response.outputs > 1
     held = (
@@ -96,7 +103,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
         blocks.append(
             Figure(
                 "profile",
-                "Response curves" if structure.model.method == "esm" else "Profiles",
+                structure.model.recipe.profile_title,
                 f"How {predicted} moves along {along}.{spread and ' The band' + spread}{cut}",
                 partial(charts.profiles, structure, shown),
                 wide=True,
@@ -123,7 +130,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 wide=True,
             )
         )
-    if numeric and include_rows:
+    if numeric and include_rows and structure.has_rows and structure.model.networks:
         blocks.append(
             Figure(
                 "sensitivity",
@@ -131,7 +138,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 "The percent change in the prediction for a 1% rise in the predictor, on a "
                 "sample of rows. Values swell where the prediction nears 0; the largest are "
                 "drawn at the edge."
-                + " Each row counts for its likeliest class." * many
+                + (" Each row counts for its likeliest class." if many else "")
                 + (spread and " Each faint line" + spread),
                 partial(charts.sensitivity, structure, numeric),
                 wide=True,
@@ -140,18 +147,22 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
     return blocks
 
 
-def _ranges(evaluation: Evaluation, structure: Structure) -> Table:
+def _ranges(diagnostics: Diagnostics, structure: Structure) -> Table:
     model = structure.model
-    assert model.rows is not None and evaluation.new is not None
+    assert diagnostics.new is not None
     columns: dict[str, pd.Series] = {}
-    for title, values in {"Training": model.rows.values, "New": evaluation.new.values}.items():
+    for title, values in {
+        "Training": structure.training_outlines,
+        "New": diagnostics.new.values,
+    }.items():
         frame = pd.DataFrame(values.T, columns=model.predictors, copy=False)
         columns |= {f"{title} minimum": frame.min(), f"{title} maximum": frame.max()}
     numeric = [p.name for p in model.encoding.predictors if not p.levels]
     return Table(
         "ranges",
         "Ranges of the predictors",
-        "Beyond the range that it was trained on, a network's predictions are guesses.",
+        "Beyond the range that it was trained on, a model's predictions are guesses."
+        + (" The training ranges are rounded outwards." if model.digest else ""),
         pd.DataFrame(columns).loc[numeric].rename_axis("Predictor"),
         mixed_units=True,
     )

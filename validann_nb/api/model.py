@@ -1,0 +1,278 @@
+"""The model that users hold."""
+
+from dataclasses import fields
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..checks import one_of, real_number, spell_checked, true_or_false
+from ..data.folds import Splitter
+from ..data.labels import Label
+from ..data.scheme import Fold
+from ..fitting.equations import equations, listed_weights, named_weights
+from ..fitting.model import FittedModel
+from ..store.model_file import load_model, save_model
+from ..views.display import as_text
+from ..views.sections.maps import map_of_sites
+from .display import ShowsItself, Text
+
+
+class Model(ShowsItself, FittedModel):
+    """A fitted or imported model: a network, an ensemble of them, or a scikit-learn estimator.
+
+    Attributes
+    ----------
+    settings : dict
+        The arguments of the fit, with what it chose where they were left open.
+    decay : float or None
+        The weight decay that was used.
+    members : DataFrame
+        A row for each restart, run or pair.
+    value : float
+        The objective at the end of training.
+    history : ndarray
+        Its course, for one network.
+    stopped : bool
+        Whether the fit was cut short.
+    left_out : dict
+        Why each unused column was not a predictor.
+    """
+
+    def predict(self, data: Any, thr: str | float | None = None) -> pd.Series:
+        """Predict the response or class of each row.
+
+        Parameters
+        ----------
+        data : DataFrame or array
+            Columns are matched by name, or by position if either side has no names.
+        thr : float or str, optional
+            For two classes, the probability from which the positive one is predicted, or the
+            name of one of ESM's thresholds.
+
+        Returns
+        -------
+        Series
+            With a gap where a predictor that the model needs has one.
+        """
+        model, values, index = self.reading(data)
+        return self.response.decode(model.decide(values, self._threshold(thr))[0], index)
+
+    def _threshold(self, thr: str | float | None) -> float | None:
+        if thr is None:
+            return None
+        if not self.response.is_binary:
+            raise ValueError(f"thr applies to two classes, which '{self.response.name}' is not.")
+        self._check_chances()
+        if isinstance(thr, str) and self.thresholds:
+            return self.thresholds[one_of("thr", thr, self.thresholds)]
+        return real_number("thr", thr, 0, 1)
+
+    def _check_chances(self) -> None:
+        if not self.response.is_classes:
+            raise ValueError(
+                f"'{self.response.name}' is continuous, so it has no class probabilities. "
+                "Use predict or predict_interval."
+            )
+        if not self.predictor.gives_chances:
+            raise ValueError(
+                "This estimator gives no probabilities. Use predict, or fit it with vn.estimator."
+            )
+
+    def predict_proba(self, data: Any) -> pd.DataFrame:
+        """Give the probability of each class.
+
+        Parameters
+        ----------
+        data : DataFrame or array
+            Columns are matched by name, or by position if either side has no names.
+
+        Returns
+        -------
+        DataFrame
+            A column for each class.
+        """
+        self._check_chances()
+        model, values, index = self.reading(data)
+        return pd.DataFrame(self.response.chances(model.outputs(values)).T, index, self.levels)
+
+    def suitability(self, data: Any) -> pd.Series:
+        """Give the probability of the positive class, such as a species' presence.
+
+        Parameters
+        ----------
+        data : DataFrame or array
+            Columns are matched by name, or by position if either side has no names.
+
+        Returns
+        -------
+        Series
+        """
+        if not self.response.is_binary:
+            raise ValueError(f"Suitability needs two classes, which '{self.response.name}' is not.")
+        return self.predict_proba(data).iloc[:, self.response.positive].rename("suitability")
+
+    def predict_interval(self, data: Any, level: float = 0.9) -> pd.DataFrame:
+        """Predict with an interval that is calibrated on the held-out errors.
+
+        Parameters
+        ----------
+        data : DataFrame or array
+            Columns are matched by name, or by position if either side has no names.
+        level : float
+            The share of new rows that the intervals should hold.
+
+        Returns
+        -------
+        DataFrame
+            Columns `prediction`, `lower` and `upper`.
+        """
+        margin, prediction = self.interval_margin(level), self.predict(data)
+        return pd.DataFrame(
+            {"prediction": prediction, "lower": prediction - margin, "upper": prediction + margin}
+        )
+
+    def suitability_map(self, sites: Any, coords: Any = None) -> Any:
+        """Map the positive class's probability.
+
+        Parameters
+        ----------
+        sites : DataFrame
+            The predictors and the coordinates.
+        coords : two str, optional
+            The columns of x and y; by default those of the fit.
+
+        Returns
+        -------
+        altair.Chart
+        """
+        return map_of_sites(self, sites, coords).chart()
+
+    @property
+    def column_types(self) -> dict[str, tuple[Label, ...]]:
+        """By column, its levels or none for a number, as far as the model knows them."""
+        known = self.encoding.predictors if self.predictor.knows_types else ()
+        return {p.name: p.levels for p in known} | {self.response.name: self.response.levels}
+
+    @property
+    def held_out(self) -> pd.Series | None:
+        """Out-of-fold predictions, indexed like the data; None without cross-validation or rows."""
+        if self.tested is None or self.rows is None:
+            return None
+        return self.response.decode(self._over_all_rows(self.tested.pred), self.rows.index)
+
+    @property
+    def held_out_proba(self) -> pd.DataFrame | None:
+        """Out-of-fold probabilities, a column for each class."""
+        if self.tested is None or self.tested.prob is None or self.rows is None:
+            return None
+        return pd.DataFrame(self._over_all_rows(self.tested.prob).T, self.rows.index, self.levels)
+
+    def _over_all_rows(self, values: Array) -> Array:
+        assert self.rows is not None and self.tested is not None
+        spread = np.full((*values.shape[:-1], len(self.rows.index)), np.nan)
+        spread[..., self.tested.positions] = values
+        return spread
+
+    @property
+    def folds(self) -> Splitter | None:
+        """The folds that were used. Pass them as cv= to validate another fit on the same ones."""
+        if self.validation is None or self.rows is None:
+            return None
+        kept = self.rows.kept
+        return Splitter(tuple(Fold(kept[f.train], kept[f.test]) for f in self.validation.folds))
+
+    @property
+    def wts(self) -> Array:
+        """The weights in your units and the fit's `order`; for an ensemble, a line per member."""
+        return listed_weights(self)
+
+    @property
+    def named_weights(self) -> pd.DataFrame:
+        """A row for each connection, and a column for each member."""
+        return named_weights(self)
+
+    @property
+    def par_of(self) -> Array:
+        """The fitted parameters of `objfn`."""
+        return self._detail("par_of", "a fit with objfn")
+
+    @property
+    def oob_rase(self) -> float:
+        """SVEM's out-of-bag error."""
+        return self._detail("oob_rase", "SVEM")
+
+    @property
+    def performance(self) -> pd.DataFrame:
+        """ESM's held-out statistics, a row for each threshold."""
+        return self._detail("performance", "ESM with its nested validation")
+
+    @property
+    def published_performance(self) -> pd.DataFrame:
+        """The same by flexsdm's method, which flatters."""
+        return self._detail("published_performance", "ESM")
+
+    def _detail(self, name: str, owner: str) -> Any:
+        if (detail := getattr(self.details, name, None)) is None:
+            raise AttributeError(f"This model has no {name}, which only {owner} gives.")
+        return detail
+
+    def equations(self) -> Text:
+        """Write a single network as lines of arithmetic in your units.
+
+        Returns
+        -------
+        str
+        """
+        return Text(equations(self))
+
+    def summary(self) -> Text:
+        """Give the scores, findings and settings and, for a single network, its weights.
+
+        Returns
+        -------
+        str
+        """
+        return Text(as_text(self, in_full=True))
+
+    def code(self) -> Text:
+        """Write the Python that repeats this fit exactly.
+
+        Returns
+        -------
+        str
+        """
+        return Text(self.recipe.code(self))
+
+    @spell_checked
+    def save(self, path: str | PathLike[str], include_rows: bool = False) -> None:
+        """Write a model file, for `load`.
+
+        Parameters
+        ----------
+        path : str or path
+        include_rows : bool
+            Also keep the rows that it was fitted to, with their labels. `held_out`, `folds`,
+            `compare` and the charts of its own errors need them.
+        """
+        save_model(self, path, true_or_false("include_rows", include_rows))
+
+
+def as_model(fitted: FittedModel) -> Model:
+    return Model(**{field.name: getattr(fitted, field.name) for field in fields(fitted)})
+
+
+def load(path: str | PathLike[str]) -> Model:
+    """Open a model file, from this or any earlier release.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    Model
+    """
+    return as_model(load_model(path))

@@ -1,0 +1,49 @@
+"""Setting a forest or boosted trees beside a fit, on its folds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from ..engine.trainer import Steps
+from ..fitting.problem import Options
+from .comparison import Comparison
+from .job import Job
+from .model import Model
+from .recipes import RECIPES
+from .sweep import fit_in_turn, gathered
+
+
+def with_rivals(
+    job: Job[Any], rivals: Sequence[str], table: pd.DataFrame, settings: dict[str, Any]
+) -> Steps[Model | Comparison]:
+    yield job.progress
+    while job.step():
+        if (yield replace(job.progress, fraction=job.progress.fraction / 2)):
+            job.stop()
+    own: Model | Comparison = job.result()
+    if job.stopping:
+        return own
+    if isinstance(own, Model):
+        own = Comparison([own], [RECIPES[own.method].method.label], {})
+    shared = {k: v for k, v in settings.items() if k in Options.__annotations__ and k != "scale"}
+    calls = {}
+    for response, numbers in own.by_response().items():
+        model = own.models[numbers[0]]
+        if model.folds is None:
+            raise ValueError("That fit has no held-out rows, on which rivals could be compared.")
+        same = shared | {"cv": model.folds, "seed": model.seed}
+        for recipe in (RECIPES[rival] for rival in rivals if rival != model.method):
+            name = (
+                f"{response}, {recipe.method.label}" if len(own.best) > 1 else recipe.method.label
+            )
+            calls[name] = partial(recipe.start, table, response, model.predictors, **same)
+    results: dict[str, Any] = {**dict(zip(own.names, own.models, strict=True)), **own.failures}
+    planned = len(results) + len(calls)
+    fitting = Job(fit_in_turn(calls, results))
+    while fitting.step():
+        if (yield replace(fitting.progress, fraction=(1 + fitting.progress.fraction) / 2)):
+            fitting.stop()
+    return gathered(list(results), results, planned)

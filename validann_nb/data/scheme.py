@@ -1,0 +1,113 @@
+"""Which rows belong together, and so may never be on both sides of a fold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..words import count
+from .rows import FittedRows, copies_among
+
+
+@dataclass(frozen=True)
+class Fold:
+    train: Array
+    test: Array
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """Outer folds, inner folds and comparisons are all dealt and checked here."""
+
+    rows: FittedRows
+    stratified: bool
+    in_sequence: bool  # whether the order of the rows means something
+
+    def units(self, positions: Array) -> Array:
+        """Codes for what must be held out whole: groups, moments in time, or copies of a row."""
+        rows = self.rows
+        if self.in_sequence:
+            order = np.argsort(rows.steps[positions], kind="stable")
+            key = next(key for key in (rows.groups, rows.time, rows.steps) if key is not None)
+            units = np.empty(len(positions), int)
+            units[order] = pd.factorize(key[positions[order]], use_na_sentinel=False)[0]
+            return units
+        if rows.groups is not None:
+            return pd.factorize(rows.groups[positions])[0]
+        copies = copies_among(rows, positions)
+        return np.arange(len(positions)) if copies is None else copies
+
+    def clusters(self) -> Array:
+        """Codes for the rows whose errors cannot be taken as independent."""
+        units = self.units(np.arange(len(self.rows)))
+        if self.rows.time is None or self.rows.groups is not None:
+            return units
+        # Neighbours in time err together, so stretches of rows count as one.
+        return units // max(1, int(np.sqrt(units.max())))
+
+    def deal(self, positions: Array, units: Array, folds: int, rng: np.random.Generator) -> Array:
+        """(folds, positions): which rows each fold holds out."""
+        strata = self.rows.y[positions] if self.stratified else None
+        numbers = deal(units, strata, folds, None if self.in_sequence else rng)
+        return numbers == np.arange(folds)[:, None]
+
+    def inner_folds(
+        self, positions: Array, most: int, replicates: int, rng: np.random.Generator
+    ) -> Array:
+        """As `deal`, within a fold's training rows. It may be no folds."""
+        units = self.units(positions)
+        if (folds := min(most, int(units.max()) + 1)) < 2:
+            return np.zeros((0, len(positions)), bool)
+        times = 1 if self.in_sequence else replicates
+        return np.concatenate([self.deal(positions, units, folds, rng) for _ in range(times)])
+
+    def mixes(self, fold: Fold) -> bool:
+        """Whether a row, or a group, is on both sides."""
+        units = self.rows.steps if self.rows.groups is None else self.rows.groups
+        return bool(np.isin(units[fold.test], units[fold.train]).any())
+
+    def checked(self, fold: Fold) -> Fold:
+        if len(fold.train) < 2:
+            raise ValueError(
+                f"A fold of cv leaves {count(len(fold.train), 'row')} to fit, and 2 are needed. "
+                "Use more folds, or cv=None to skip cross-validation."
+            )
+        if self.mixes(fold):
+            what = "rows" if self.rows.groups is None else "groups"
+            raise ValueError(
+                f"cv puts the same {what} on both sides of a fold, which would flatter the model. "
+                "Pass a number of folds instead."
+            )
+        return fold
+
+    def is_as_strict_as(self, other: "Scheme", folds: tuple[Fold, ...]) -> bool:
+        """Whether these folds, made under this scheme, keep apart all that the other must."""
+        ours, theirs = self.rows, other.rows
+        if theirs.time is not None and (
+            ours.time is None or not np.array_equal(ours.steps, theirs.steps)
+        ):
+            return False
+        return theirs.groups is None or (
+            ours.groups is not None and not any(map(other.mixes, folds))
+        )
+
+
+def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generator | None) -> Array:
+    """A fold number per row. Rows of a unit stay together; with no rng, folds are runs of units."""
+    total = int(units.max()) + 1
+    if rng is None:
+        sizes = np.bincount(units)
+        starts = (np.cumsum(sizes) - sizes) * folds // len(units)
+        # A few big units could leave a fold empty, so then count units instead of rows.
+        blocks = starts if len(np.unique(starts)) == folds else np.arange(total) * folds // total
+        return blocks[units]
+    order = rng.permutation(total)
+    if strata is not None:
+        unit_strata = np.empty(total, int)
+        # Numbered by first appearance, so that the spelling of labels cannot matter.
+        unit_strata[units] = pd.factorize(strata)[0]
+        order = order[np.argsort(unit_strata[order], kind="stable")]
+    numbers = np.empty(total, int)
+    numbers[order] = np.arange(total) % folds
+    return numbers[units]

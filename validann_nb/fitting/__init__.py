@@ -1,0 +1,1 @@
+"""Fitted predictors, their cross-validation, and what a method must supply."""

@@ -1,0 +1,216 @@
+"""A fitted model as plain data, whatever method made it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Protocol, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..data.encoding import Encoding
+from ..data.labels import Label
+from ..data.response import Response
+from ..data.rows import FittedRows
+from ..data.scheme import Scheme
+from ..families import Family, family_of
+from ..families.scores import score_table
+from ..stats.intervals import check_level, conformal_margins
+from ..stats.predictions import Predictions
+from ..version import versions
+from .digest import LEVELS, Digest
+from .ensemble import Ensemble
+from .held_out import HeldOut, predictions_for
+from .predictor import FittedPredictor
+
+
+@dataclass(frozen=True)
+class Variable:
+    """Stands in a model's settings for an argument that cannot be written down."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class MethodHooks(Protocol):
+    """What the layers below the methods may ask of one. `methods.method.Method` documents each."""
+
+    name: str
+    ranks_only: bool
+    members_are_matched: bool
+    profile_title: str
+
+    def title(self, model: "FittedModel") -> str: ...
+    def in_brief(self, model: "FittedModel") -> str: ...
+    def facts(self, model: "FittedModel") -> dict[str, Any]: ...
+    def code(self, model: "FittedModel") -> str: ...
+    def remedy_for_overfitting(self, model: "FittedModel") -> str: ...
+    def mirrored_details(self, details: Any) -> Any: ...
+    def findings(self, model: "FittedModel") -> Any: ...
+    def section(self, structure: Any, sites: Any) -> Any: ...
+
+
+@dataclass(eq=False, repr=False)
+class FittedModel:
+    recipe: MethodHooks
+    response: Response
+    encoding: Encoding
+    predictor: FittedPredictor
+    settings: dict[str, Any]
+    rows: FittedRows | None = None
+    validation: HeldOut | None = None
+    digest: Digest | None = None  # in place of those two, in a model that was shared
+    members: pd.DataFrame = field(default_factory=pd.DataFrame)
+    value: float = np.nan
+    history: Array = field(default_factory=lambda: np.empty(0))
+    details: Any = None  # the method's own
+    decay: float | None = None
+    thresholds: dict[str, float] = field(default_factory=dict)
+    stopped: bool = False
+    versions: dict[str, str] = field(default_factory=versions)
+    data_code: str = ""  # Python that loads the data, where that is known
+    # Why columns were not used. It is neither saved nor reported, as it names them.
+    left_out: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def method(self) -> str:
+        """The name of the method, such as "ann"."""
+        return self.recipe.name
+
+    @property
+    def predictors(self) -> list[str]:
+        """The predictors' names."""
+        return self.encoding.names
+
+    @property
+    def levels(self) -> list[Label]:
+        """The classes; none for a continuous response."""
+        return list(self.response.levels)
+
+    @property
+    def positive(self) -> Label | None:
+        """The positive one of two classes."""
+        return self.response.levels[self.response.positive] if self.response.is_binary else None
+
+    @property
+    def seed(self) -> int | None:
+        """The seed that repeats the fit."""
+        return self.settings.get("seed")
+
+    @property
+    def size(self) -> int | None:
+        """The hidden units of each network."""
+        return None if self.networks is None else self.networks.arch.hidden
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Rows `training`, and with cross-validation `held_out`, `linear` and `constant`."""
+        return (self.digest.scores if self.digest else self._scores).copy()
+
+    @cached_property
+    def _scores(self) -> pd.DataFrame:
+        training = {} if self.training is None else {"training": self.training}
+        return score_table(training | self.cross_validated)
+
+    @property
+    def family(self) -> Family:
+        return family_of(self.response)
+
+    @property
+    def networks(self) -> Ensemble | None:
+        """The weights, and with them derivatives and members, if the predictor has any."""
+        return self.predictor if isinstance(self.predictor, Ensemble) else None
+
+    @property
+    def scheme(self) -> Scheme:
+        assert self.rows is not None
+        return Scheme(self.rows, self.response.is_classes, self.rows.time is not None)
+
+    @property
+    def fitted_rows(self) -> int:
+        """How many rows it was fitted to; 0 if that is not known."""
+        return self.digest.rows if self.digest else len(self.rows or ())
+
+    @property
+    def tested_rows(self) -> int:
+        return self.digest.tested_rows if self.digest else len(self.tested or ())
+
+    @property
+    def folds_in_words(self) -> str | None:
+        """None without cross-validation."""
+        source = self.digest or self.validation
+        return None if source is None else source.folds_in_words
+
+    def reading(self, data: Any, argument: str = "data") -> tuple[Self, Array, pd.Index]:
+        """New rows' values and index, with the model in a form that understands those values."""
+        table = self.encoding.select(data, argument)
+        predictor, encoding, values = self.predictor.read(self.encoding, table)
+        same = predictor is self.predictor
+        return (
+            self if same else replace(self, predictor=predictor, encoding=encoding),
+            values,
+            table.index,
+        )
+
+    def outputs(self, values: Array) -> Array:
+        return self.predictor.outputs(self.encoding, values)
+
+    def decide(self, values: Array, threshold: float | None = None) -> tuple[Array, Array | None]:
+        """The predictions or class codes, and any (classes, rows) chances."""
+        cut = self.predictor.threshold if threshold is None else threshold
+        decided, chances = self.response.decide(self.outputs(values), cut)
+        return decided, chances if self.predictor.gives_chances else None
+
+    def interval_margin(self, level: float) -> float:
+        """How far an interval reaches on each side of a prediction."""
+        if self.response.is_classes:
+            raise ValueError(f"'{self.response.name}' is classes; use predict_proba instead.")
+        if not self.tested_rows:
+            raise ValueError(
+                "An interval is calibrated on held-out errors, and this model has none. "
+                "Fit it with cross-validation, which is the default."
+            )
+        check_level(level, self.tested_rows)
+        if self.digest:
+            return float(
+                self.digest.margins[min(LEVELS.searchsorted(level - 1e-9), len(LEVELS) - 1)]
+            )
+        errors = self.cross_validated["held_out"]
+        return float(conformal_margins(errors, self.tested_rows, np.array(level)))
+
+    @cached_property
+    def training(self) -> Predictions | None:
+        if self.rows is None:
+            return None
+        decided = self.decide(self.rows.values)
+        return predictions_for(self.response, self.rows, slice(None), "training", *decided)
+
+    @cached_property
+    def cross_validated(self) -> dict[str, Predictions]:
+        """The model's and the baselines' held-out predictions, over all replicates."""
+        if self.validation is None or self.rows is None:
+            return {}
+        validation, rows = self.validation, self.rows
+        return {key: validation.predictions(key, self.response, rows) for key in validation.outputs}
+
+    @cached_property
+    def tested(self) -> Predictions | None:
+        """One held-out prediction for each row that has any."""
+        if self.validation is None:
+            return None
+        return self.cross_validated["held_out"].take(self.validation.first_tests)
+
+    def with_positive(self, code: int) -> Self:
+        """The same model, seen with another of its two classes as the positive one."""
+        if code == self.response.positive:
+            return self
+        return replace(
+            self,
+            response=replace(self.response, positive=code),
+            predictor=self.predictor.mirrored() if self.response.outputs == 1 else self.predictor,
+            validation=self.validation and self.validation.mirrored(),
+            details=self.recipe.mirrored_details(self.details),
+            thresholds={},
+        )

@@ -1,1 +1,0 @@
-"""The Model, the recipes that fit one, and their cross-validation."""

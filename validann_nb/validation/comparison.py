@@ -1,0 +1,76 @@
+"""Several models judged on the same folds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Generic, TypeVar
+
+import pandas as pd
+
+from ..families.scores import Difference, difference
+from ..fitting.model import FittedModel
+
+M = TypeVar("M", bound=FittedModel)
+BEST, TIED, WORSE = "best", "cannot be told apart", "worse"
+
+
+@dataclass(eq=False, repr=False)
+class ComparedModels(Generic[M]):
+    """`models` and `names` run in step with the rows of `table`."""
+
+    models: list[M]
+    names: list[str]
+    failures: dict[str, str]  # the models that could not be fitted, and why
+    unfinished: int = 0  # how many a stop left undone
+
+    def by_response(self) -> dict[str, list[int]]:
+        groups: dict[str, list[int]] = {}
+        for number, model in enumerate(self.models):
+            groups.setdefault(model.response.name, []).append(number)
+        return groups
+
+    def _error(self, number: int) -> float:
+        model = self.models[number]
+        return float(model.scores.loc["held_out", model.family.error_name])
+
+    @cached_property
+    def best(self) -> dict[str, M]:
+        """For each response, the model with the lowest held-out RMSE or log loss."""
+        return {
+            response: self.models[min(numbers, key=self._error)]
+            for response, numbers in self.by_response().items()
+        }
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Held-out scores, and each model's error minus the best one's with its 95% interval."""
+        lines = []
+        for model in self.models:
+            best = self.best[model.response.name]
+            gap = paired_difference(model, best)
+            verdict = BEST if model is best else WORSE if gap.lower > 0 else TIED
+            lines.append(
+                {"response": model.response.name, "method": model.method, "size": model.size}
+                | {"decay": model.decay, **model.scores.loc["held_out"]}
+                | dict(zip(("difference", "lower", "upper"), gap, strict=True))
+                | {"verdict": verdict}
+            )
+        return pd.DataFrame(lines, pd.Index(self.names, name="model"))
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        """The first model's error minus the second's, for every pair with the same response."""
+        lines = [
+            (self.names[a], self.names[b], *paired_difference(self.models[a], self.models[b]))
+            for numbers in self.by_response().values()
+            for a, b in combinations(numbers, 2)
+        ]
+        return pd.DataFrame(lines, columns=["first", "second", "difference", "lower", "upper"])
+
+
+def paired_difference(
+    first: FittedModel, second: FittedModel, against: str = "held_out"
+) -> Difference:
+    assert first.validation is not None
+    pairs = first.cross_validated["held_out"], second.cross_validated[against]
+    return difference(*pairs, first.scheme.clusters()[first.validation.tested])

@@ -1,0 +1,85 @@
+"""What the results of validann and assess share."""
+
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
+
+import pandas as pd
+
+from ..fitting.model import FittedModel
+from ..statements import Finding
+from .diagnostics import Diagnostics
+from .findings import all_findings
+from .structure import Structure
+
+
+class Judgement:
+    """Parts that the inputs do not allow, such as profiles without predictors, are None."""
+
+    def __init__(self, diagnostics: Diagnostics) -> None:
+        self.diagnostics = diagnostics
+
+    @property
+    def model(self) -> FittedModel | None:
+        """The model that was judged, if one was."""
+        return self.diagnostics.model
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Objects with `code`, `severity` and `text`, the worst first."""
+        return all_findings(self.diagnostics)
+
+    def by_position(self) -> Self:
+        """The same, with rows named by their place in the table."""
+        if not self.diagnostics.row_labels:
+            return self
+        other = copy(self)
+        other.diagnostics = replace(self.diagnostics, row_labels=False)
+        vars(other).pop("findings", None)
+        return other
+
+    @property
+    def _on_ranges(self) -> Structure | None:
+        structure = self.diagnostics.structure
+        return structure if structure and structure.has_ranges else None
+
+    @property
+    def _on_rows(self) -> Structure | None:
+        structure = self.diagnostics.structure
+        return structure if structure and structure.has_rows and structure.model.networks else None
+
+    @property
+    def ri(self) -> pd.DataFrame | None:
+        """Relative importance: a row for each method, whose absolute values sum to 100."""
+        return self.diagnostics.structure and self.diagnostics.structure.ri
+
+    @property
+    def ri_spread(self) -> pd.DataFrame | None:
+        """Low and high importance over the members or restarts."""
+        return self.diagnostics.structure and self.diagnostics.structure.ri_spread
+
+    @property
+    def y_hat(self) -> pd.DataFrame | None:
+        """Profile curves: 101 steps by six curves for each predictor."""
+        return self._on_ranges and self._on_ranges.y_hat
+
+    @property
+    def profiles(self) -> pd.DataFrame | None:
+        """The same curves as a long table, with the predictors' values and the members' spread."""
+        return self._on_ranges and self._on_ranges.profile_table
+
+    @cached_property
+    def abs_sensitivity(self) -> pd.DataFrame | None:
+        """The derivative of the prediction at each row."""
+        return self._on_rows and self._on_rows.sensitivity_table(relative=False)
+
+    @cached_property
+    def rel_sensitivity(self) -> pd.DataFrame | None:
+        """That derivative times the predictor, over the prediction."""
+        return self._on_rows and self._on_rows.sensitivity_table(relative=True)
+
+    @property
+    def sensitivity_spread(self) -> pd.DataFrame | None:
+        """The mean derivative on a sample of rows, and its spread over the members or restarts."""
+        return self._on_rows and self._on_rows.sensitivity_spread
