@@ -21,7 +21,10 @@ def test_a_real_difference_is_told_from_a_tie():
     assert table["verdict"].iloc[0] == "worse"
     assert sorted(table["verdict"].iloc[1:]) == ["best", "cannot be told apart"]
     np.testing.assert_allclose(table["difference"], table["RMSE"] - table["RMSE"].min(), atol=1e-12)
-    assert (table["lower"] <= table["difference"]).all()
+    lines = table.set_index("verdict")[["lower", "difference", "upper"]]
+    assert np.sign(lines.loc["worse"]).tolist() == [1, 1, 1]
+    assert np.sign(lines.loc["cannot be told apart"]).tolist() == [-1, 1, 1]
+    assert lines.loc["best"].tolist() == [0, 0, 0]
 
 
 def test_a_sweep_over_decays():

@@ -1,5 +1,7 @@
 """One data set of each simulation in benchmarks/findings.py, which gives the rates."""
 
+import re
+
 import numpy as np
 import pytest
 from findings import FAULTS, SOUND, ar1, fit, table
@@ -7,6 +9,28 @@ from samples import codes
 
 import validann_nb as vn
 from validann_nb.validation.findings import verdicts
+
+# What each finding must say of the fault that was planted, and then what to do about it.
+EVIDENCE_THEN_ADVICE = {
+    "pure noise": r"RMSE is 0\.[34]\d*, and 0\.3\d* for the mean.*Do not use",
+    "random classes": r"log loss is 0\.[6-9]\d*, and 0\.[67]\d* for the class.*Do not use",
+    "a linear truth": r"RMSE is 0\.[23]\d* for this model and 0\.[23]\d* for.*size=0",
+    "15 units, no decay, 60 rows": r"RMSE is 0\.0\d* on the 60 rows.*a smaller size",
+    "two classes, 10 units, no decay": r"log loss is 0\.[0-2]\d* on the 300 rows.*decay='auto'",
+    "10 iterations": r"limit of 10 iterations.*Raise maxit",
+    "new rows shifted by one noise SD": r"too low by 0\.[23].*a shift in units",
+    "AR(1) errors of 0.6": r"1 step apart have a correlation of 0\.[4-6].*Add earlier values",
+    "noise from 0.1 to 0.7 along a predictor": r"[23](\.\d)? times .* of 'x1'.*logarithm",
+    "exponential noise": r"skewness is [12]\..*transform the response",
+    "3 rows off by 10 SD": r"In 3 rows.*recording errors",
+    "two near copies": r"'x[03]' and 'x[03]' move together \(correlation 0\.99.*Keep one",
+    "a copy of the response": r"'x3'.* shares 99\.\d+% of its variance with 'y'.*leave it out",
+    "a row counter": r"'x3'.*how the table was sorted.*time=",
+    "a fifth of the rows repeated": r"60 of 360 rows repeat.*Drop them",
+    "a rare class with little signal": r"No row is predicted as 'True'.*another threshold",
+    "a predictor shifted by half its range": r"[34]\d of 100 rows .* of 'x1'.*Check the units",
+    "a fifth of the rows with gaps": r"62 of 300 rows had gaps, in 'x1'.*missing='informative'",
+}
 
 
 @pytest.mark.parametrize("name", SOUND)
@@ -25,7 +49,7 @@ def test_a_planted_fault_is_found_with_its_evidence_and_advice(code, name):
     result = FAULTS[code, name](np.random.default_rng(1))
     finding = codes(result)[code]
     assert finding.severity != "info" or code == "linear_is_enough"
-    assert finding.evidence in finding.text and finding.advice in finding.text
+    assert re.search(EVIDENCE_THEN_ADVICE[name], finding.text)
     page = vn.report(result, "r.html").read_text("utf-8")
     assert f'href="#vn-{finding.chart}"' in page and f'id="vn-{finding.chart}"' in page
 

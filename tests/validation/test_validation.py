@@ -73,9 +73,14 @@ def test_every_model_has_importance_and_profiles_with_their_spread(any_model):
     assert {"Garson", "CW", "Profile", "PaD", "Permutation"} <= set(result.ri.index)
     np.testing.assert_allclose(result.ri.abs().sum(axis=1), 100)
     assert result.ri.loc["Permutation"].idxmin() == "c"
-    spread = result.ri_spread
-    assert (spread.xs("low", level="bound") <= spread.xs("high", level="bound")).all(axis=None)
-    assert (result.profiles["low"] <= result.profiles["high"]).all()
+    # The model is one of its restarts or a mean of its members, so its shares lie among theirs.
+    own, spread, model = result.ri.loc["Garson"], result.ri_spread.loc["Garson"], any_model[0]
+    np.testing.assert_allclose(own, own.clip(spread.loc["low"], spread.loc["high"]), atol=1e-6)
+    line, low, high = result.profiles[["prediction", "low", "high"]].to_numpy().T
+    if model.method == "ann":  # the median of a mean's curves need not lie among their medians
+        np.testing.assert_allclose(line, line.clip(low, high), atol=1e-6)
+    if model.size:  # without a hidden layer, every restart ends alike
+        assert (spread.loc["high"] > spread.loc["low"]).any() and (high > low).any()
     assert list(result.sensitivity_spread.index) == ["mean", "low", "high"]
 
 
