@@ -203,7 +203,10 @@ def test_an_interrupt_leaves_the_lab_and_the_files_usable(monkeypatch, capsys, t
     with monkeypatch.context() as patch:
         patch.setattr("validann_nb.engine.descent.Descent.advance", interrupt)
         lab.fit_button.click()
-        assert through_the_terminal(curve(), capsys) == (130, "validann-nb: interrupted.\n")
+        capsys.readouterr()  # what the Lab's fits wrote is not the command's
+        status, said = through_the_terminal(curve(), capsys)
+    # A fit that lasts over a second draws a progress bar, and rubs it out with a carriage return.
+    assert (status, said.rpartition("\r")[2]) == (130, "validann-nb: interrupted.\n")
     assert "Nothing was lost" in lab.messages.value
     assert (tmp_path / "out.html").read_text() == "earlier"
     lab.fit_button.click()
