@@ -34,7 +34,7 @@ function rowsOf(columns) {
   );
 }
 
-function tablesNamedIn(spec) {
+export function tablesNamedIn(spec) {
   const own = spec.data?.name ? [spec.data.name] : [];
   const parts = [...(spec.layer ?? []), ...(spec.spec ? [spec.spec] : [])];
   return [...own, ...parts.flatMap(tablesNamedIn)];
@@ -55,7 +55,7 @@ function fitted(spec, width, tables) {
   return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
 }
 
-async function drawChart(container, spec, tables) {
+export async function drawChart(container, spec, tables) {
   const { vega, compile, expressionInterpreter, Tooltip } = chartLibrary;
   const datasets = Object.fromEntries(
     tablesNamedIn(spec).map((name) => [name, rowsOf(tables[name])]),

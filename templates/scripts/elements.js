@@ -1,9 +1,9 @@
-// These scripts are joined into one module, after the chart library, so they share one scope.
+// Making elements, and numbers for them to show.
 
 const SVG_TAGS = new Set(["svg", "path", "line", "rect", "circle", "text"]);
 
 // Children are appended as nodes or as text, never parsed, so users' names stay text.
-function element(tag, attributes = {}, ...children) {
+export function element(tag, attributes = {}, ...children) {
   const node = SVG_TAGS.has(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
@@ -13,7 +13,7 @@ function element(tag, attributes = {}, ...children) {
 }
 
 // Enough digits to tell apart values that differ by a hundredth of `span`.
-function formatNumber(value, span = Math.abs(value), digits = 3) {
+export function formatNumber(value, span = Math.abs(value), digits = 3) {
   if (!Number.isFinite(value)) return "undefined";
   const extra = Math.max(0, Math.floor(Math.log10(Math.abs(value) / span)) || 0);
   const shown = Number(value.toPrecision(Math.min(15, digits + extra)));

@@ -31,7 +31,7 @@ function softmax(sums) {
   return powers.map((power) => power / total);
 }
 
-function predictOutputs({ network, predictors }, values) {
+export function predictOutputs({ network, predictors }, values) {
   const inputs = inputsOf(predictors, values, network.fill);
   const totals = network.outputLayers[0].map(() => 0);
   network.shares.forEach((share, member) => {
@@ -42,7 +42,7 @@ function predictOutputs({ network, predictors }, values) {
     const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
     const outputs =
       network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
-    outputs.forEach((output, unit) => (totals[unit] += share * output));
+    for (const [unit, output] of outputs.entries()) totals[unit] += share * output;
   });
   return totals.map((total) => network.offset + network.scale * total);
 }

@@ -1,6 +1,11 @@
 // Brings a page's charts and controls to life. Returns a function that takes them down again.
 
-function mountPage(root, scene) {
+import { drawChart, tablesNamedIn } from "./charts.js";
+import { mountProfiler } from "./profiler.js";
+import { LinkedRows, showSelection } from "./selection.js";
+import { mountThreshold } from "./threshold.js";
+
+export function mountPage(root, scene) {
   const views = new Map();
   const widths = new Map();
   const links = new Map();
@@ -12,8 +17,9 @@ function mountPage(root, scene) {
     const table = tablesNamedIn(spec).find((name) => scene.tables[name].point);
     if (!links.has(table)) {
       links.set(table, new LinkedRows(scene.tables[table]));
-      links.get(table).onChange = (names) =>
-        root.querySelectorAll(".vn-selected").forEach((list) => showSelection(list, names));
+      links.get(table).onChange = (names) => {
+        for (const list of root.querySelectorAll(".vn-selected")) showSelection(list, names);
+      };
     }
     return links.get(table);
   }
@@ -43,7 +49,7 @@ function mountPage(root, scene) {
   const observer = new ResizeObserver((entries) => {
     for (const { target } of entries) queue = queue.then(() => redraw(target));
   });
-  root.querySelectorAll(".vn-chart").forEach((container) => observer.observe(container));
+  for (const container of root.querySelectorAll(".vn-chart")) observer.observe(container);
 
   for (const container of root.querySelectorAll(".vn-live")) {
     const { kind, state } = scene.controls[container.dataset.key];
@@ -58,6 +64,6 @@ function mountPage(root, scene) {
   return () => {
     mounted = false;
     observer.disconnect();
-    views.forEach((view) => view.finalize());
+    for (const view of views.values()) view.finalize();
   };
 }

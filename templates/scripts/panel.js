@@ -1,5 +1,9 @@
 // The entry point of the Lab's panel.
 
+import { drawChart } from "./charts.js";
+import { element } from "./elements.js";
+import { mountPage } from "./page.js";
+
 function download(name, content) {
   const url = URL.createObjectURL(new Blob([content], { type: "text/html" }));
   element("a", { href: url, download: name }).click();
@@ -89,7 +93,9 @@ function render({ model, el }) {
     "msg:custom": (message) => message.reveal && reveal(body.querySelector(`[id$="-${message.reveal}"]`)),
   };
   for (const [name, listener] of Object.entries(listeners)) model.on(name, listener);
-  [showPage, showLosses, showStale].forEach((show) => show());
+  showPage();
+  showLosses();
+  showStale();
   return () => {
     for (const [name, listener] of Object.entries(listeners)) model.off(name, listener);
     unmount();

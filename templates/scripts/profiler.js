@@ -1,5 +1,8 @@
 // A control and a curve for each predictor, and the prediction at the chosen values.
 
+import { element, formatNumber } from "./elements.js";
+import { predictOutputs } from "./network.js";
+
 const PLOT = { left: 42, right: 194, top: 8, bottom: 104, width: 200, height: 120 };
 const CURVE_STEPS = 42;
 const BEYOND_DATA = 0.2; // how far past the data's range the controls reach
@@ -125,7 +128,7 @@ function readoutOf(state, now, span, palette) {
   return [`${what}: `, element("strong", {}, show(now[0])), interval];
 }
 
-function mountProfiler(container, state, palette) {
+export function mountProfiler(container, state, palette) {
   const margin = state.margin ?? 0;
   const knobs = state.predictors.map((predictor) => new Knob(predictor, update));
   const ranked = state.ranking.map((position) => knobs[position].node);
@@ -153,7 +156,9 @@ function mountProfiler(container, state, palette) {
       range = [Math.min(range[0], level - margin), Math.max(range[1], level + margin)];
     }
     const scale = range[1] > range[0] ? range : [range[0] - 1, range[0] + 1];
-    inView.forEach((position, n) => knobs[position].draw(curves[n], now, scale, margin, palette));
+    for (const [n, position] of inView.entries()) {
+      knobs[position].draw(curves[n], now, scale, margin, palette);
+    }
     prediction.replaceChildren(...readoutOf(state, now, scale[1] - scale[0], palette));
     prediction.dataset.outputs = JSON.stringify(now);
     const outside = knobs.filter((knob) => knob.outside).map((knob) => knob.name);
@@ -161,7 +166,7 @@ function mountProfiler(container, state, palette) {
   }
 
   reset.addEventListener("click", () => {
-    knobs.forEach((knob) => knob.set(knob.start));
+    for (const knob of knobs) knob.set(knob.start);
     if (!state.isProbability) range = [Infinity, -Infinity];
     update();
   });

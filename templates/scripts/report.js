@@ -1,5 +1,7 @@
 // The entry point of the standalone report.
 
+import { mountPage } from "./page.js";
+
 mountPage(document.body, JSON.parse(document.getElementById("scene").textContent));
 
 const unfold = (details) => (details.open = true);

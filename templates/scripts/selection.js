@@ -1,6 +1,8 @@
 // Points selected in one chart are marked in every chart of the same rows, and named.
 
-class LinkedRows {
+import { element } from "./elements.js";
+
+export class LinkedRows {
   constructor(columns) {
     this.columns = columns;
     this.views = new Set();
@@ -50,7 +52,7 @@ class LinkedRows {
   }
 }
 
-function showSelection(container, names) {
+export function showSelection(container, names) {
   const most = 40;
   const more = names.length > most ? ` and ${names.length - most} more` : "";
   const rows = names.length === 1 ? "1 row" : `${names.length} rows`;

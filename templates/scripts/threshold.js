@@ -1,6 +1,8 @@
 // A slider over thresholds whose results Python has already worked out.
 
-function mountThreshold(container, { classes, start, counts, statistics }) {
+import { element } from "./elements.js";
+
+export function mountThreshold(container, { classes, start, counts, statistics }) {
   const slider = element("input", { type: "range", min: 0, max: 100, value: start });
   const shown = element("output");
   const tables = element("div", { class: "vn-pair" });

@@ -1,5 +1,7 @@
 // The entry point of the Lab's file picker, which sends a file in parts.
 
+import { element } from "./elements.js";
+
 const PART_BYTES = 4_000_000;
 const PROMPT = "Upload a file";
 
@@ -20,7 +22,10 @@ function render({ model, el }) {
   const onReceived = ({ received }) => file && sendPart(received + 1);
   model.on("msg:custom", onReceived);
   button.addEventListener("click", () => input.click());
-  input.addEventListener("change", () => (file = input.files[0]) && sendPart(0));
+  input.addEventListener("change", () => {
+    file = input.files[0];
+    if (file) sendPart(0);
+  });
   el.classList.add("vn-upload");
   el.append(element("span", {}, model.get("description")), button, input);
   return () => model.off("msg:custom", onReceived);

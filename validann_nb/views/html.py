@@ -13,7 +13,6 @@ from ..resources import resource_folder
 from .blocks import Block, Control, Figure, Page, Section
 from .charts.base import PALETTE, Chart, alt
 
-_SCRIPTS = ("elements", "charts", "selection", "network", "profiler", "threshold", "page")
 # Times, and the x values of panels on different scales, differ in digits that the rest can spare.
 _FINE_FIELDS = ("when", "value")
 
@@ -24,9 +23,8 @@ def asset(name: str) -> str:
 
 
 def script(entry: str) -> str:
-    """The chart library, the shared scripts and one entry point, as a single module."""
-    own = [asset(f"scripts/{name}.js") for name in (*_SCRIPTS, entry)]
-    return "\n".join([asset("static/vega.js"), *own])
+    """The chart library and one entry point's bundle, as a single module."""
+    return "\n".join([asset("static/vega.js"), asset(f"static/{entry}.js")])
 
 
 def anchor(section: Section, name: str) -> str:

@@ -10,7 +10,7 @@ from ..views.html import asset
 
 
 class Upload(anywidget.AnyWidget):
-    _esm = asset("scripts/elements.js") + asset("scripts/upload.js")
+    _esm = asset("static/upload.js")
 
     description = traitlets.Unicode().tag(sync=True)
 

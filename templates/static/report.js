@@ -1,0 +1,438 @@
+// Built from validann_nb's templates/scripts by `npm run build`. Do not edit.
+
+// charts.js
+var INK = "currentColor";
+var FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", system-ui, sans-serif';
+var LABELS = { labelColor: INK, titleColor: INK, labelFontSize: 11, titleFontSize: 12 };
+var TICK_LABEL = `abs(datum.value) >= 1e11 || inrange(abs(datum.value), [1e-300, 1e-5])
+  ? format(datum.value, '~e')
+  : inrange(abs(datum.value), [1000, 9999]) ? format(datum.value, '~f') : datum.label`;
+var CHART_CONFIG = {
+  background: null,
+  font: FONT,
+  aria: false,
+  // the chart's container describes it; thousands of labelled points would not help
+  view: { stroke: null },
+  axis: { ...LABELS, titleFontWeight: 500, domainColor: "#8c8c8c", tickColor: "#8c8c8c" },
+  axisQuantitative: {
+    gridColor: INK,
+    gridOpacity: 0.09,
+    labelOverlap: true,
+    labelSeparation: 6,
+    labelExpr: TICK_LABEL
+  },
+  axisTemporal: { gridColor: INK, gridOpacity: 0.09 },
+  axisDiscrete: { gridColor: INK, gridOpacity: 0.09, labelPadding: 6, domain: false },
+  legend: { ...LABELS, titleFontWeight: 500, titleLimit: 0, symbolLimit: 0, symbolOpacity: 1 },
+  header: { labelColor: INK, labelFontSize: 12, labelFontWeight: 600 },
+  text: { color: INK }
+};
+function rowsOf(columns) {
+  const names = Object.keys(columns);
+  return columns[names[0]].map(
+    (_, row) => Object.fromEntries(names.map((name) => [name, columns[name][row]]))
+  );
+}
+function tablesNamedIn(spec) {
+  const own = spec.data?.name ? [spec.data.name] : [];
+  const parts = [...spec.layer ?? [], ...spec.spec ? [spec.spec] : []];
+  return [...own, ...parts.flatMap(tablesNamedIn)];
+}
+function fitted(spec, width, tables) {
+  if (spec.facet) {
+    const panels = new Set(tables[spec.data.name].panel).size;
+    const columns = Math.min(panels, Math.max(1, Math.floor((width - 60) / 190)));
+    const each = Math.min(320, (width - 70) / columns - 26);
+    return { ...spec, columns, spec: { ...spec.spec, width: each } };
+  }
+  const aspect = spec.usermeta?.aspect;
+  if (aspect) {
+    const across = Math.min(width - 90, 460 / aspect);
+    return { ...spec, width: across, height: across * aspect };
+  }
+  return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
+}
+async function drawChart(container, spec, tables) {
+  const { vega, compile, expressionInterpreter, Tooltip } = chartLibrary;
+  const datasets = Object.fromEntries(
+    tablesNamedIn(spec).map((name) => [name, rowsOf(tables[name])])
+  );
+  const sized = { ...fitted(spec, container.clientWidth, tables), datasets };
+  const axisX = { tickCount: Math.ceil((sized.spec ?? sized).width / (spec.facet ? 45 : 75)) };
+  const compiled = compile(sized, { config: { ...CHART_CONFIG, axisX } }).spec;
+  const view = new vega.View(vega.parse(compiled, null, { ast: true }), {
+    expr: expressionInterpreter,
+    renderer: "svg",
+    container,
+    hover: true,
+    tooltip: new Tooltip().call
+  });
+  await view.runAsync();
+  container.removeAttribute("aria-roledescription");
+  container.setAttribute("role", "img");
+  return view;
+}
+
+// elements.js
+var SVG_TAGS = /* @__PURE__ */ new Set(["svg", "path", "line", "rect", "circle", "text"]);
+function element(tag, attributes = {}, ...children) {
+  const node = SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+function formatNumber(value, span = Math.abs(value), digits = 3) {
+  if (!Number.isFinite(value)) return "undefined";
+  const extra = Math.max(0, Math.floor(Math.log10(Math.abs(value) / span)) || 0);
+  const shown = Number(value.toPrecision(Math.min(15, digits + extra)));
+  const size = Math.abs(shown);
+  if (size !== 0 && (size < 1e-4 || size >= 1e12)) return shown.toExponential();
+  return shown.toLocaleString("en-US", { maximumFractionDigits: 12, useGrouping: size >= 1e4 });
+}
+
+// network.js
+var ACTIVATIONS = {
+  tanh: Math.tanh,
+  sigmoid: (sum) => 1 / (1 + Math.exp(-sum)),
+  linear: (sum) => sum,
+  exp: Math.exp,
+  relu: (sum) => Math.max(sum, 0)
+};
+function inputsOf(predictors, values, fill) {
+  const inputs = predictors.flatMap(({ levels, gapInput }, position) => {
+    const value = values[position];
+    if (levels.length) return levels.map((_, code) => Number(code === value));
+    return gapInput ? [value, Number(Number.isNaN(value))] : [value];
+  });
+  return fill ? inputs.map((value, line) => Number.isNaN(value) ? fill[line] : value) : inputs;
+}
+function weightedSum(weights, values) {
+  let sum = weights[0];
+  for (let line = 1; line < weights.length; line++) sum += weights[line] * values[line - 1];
+  return sum;
+}
+function softmax(sums) {
+  const highest = Math.max(...sums);
+  const powers = sums.map((sum) => Math.exp(sum - highest));
+  const total = powers.reduce((a, b) => a + b);
+  return powers.map((power) => power / total);
+}
+function predictOutputs({ network, predictors }, values) {
+  const inputs = inputsOf(predictors, values, network.fill);
+  const totals = network.outputLayers[0].map(() => 0);
+  network.shares.forEach((share, member) => {
+    const hidden = network.hiddenLayers[member].map(
+      (weights) => ACTIVATIONS[network.actHid](weightedSum(weights, inputs))
+    );
+    const feeding = hidden.concat(inputs);
+    const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
+    const outputs = network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
+    for (const [unit, output] of outputs.entries()) totals[unit] += share * output;
+  });
+  return totals.map((total) => network.offset + network.scale * total);
+}
+
+// profiler.js
+var PLOT = { left: 42, right: 194, top: 8, bottom: 104, width: 200, height: 120 };
+var CURVE_STEPS = 42;
+var BEYOND_DATA = 0.2;
+var KNOBS_IN_VIEW = 12;
+var Knob = class {
+  constructor(predictor, onChange) {
+    Object.assign(this, predictor);
+    this.span = this.high - this.low || 1;
+    this.start = this.levels.length ? this.start : this.rounded(this.start);
+    this.svg = element("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" });
+    this.svg.setAttribute("aria-label", `The prediction along ${this.name}`);
+    if (this.levels.length) {
+      this.grid = this.levels.map((_, code) => code);
+      this.ends = [-0.5, this.levels.length - 0.5];
+      const options = this.levels.map((level, code) => element("option", { value: code }, level));
+      this.inputs = [element("select", {}, ...options)];
+    } else {
+      const [min, max] = [this.low - BEYOND_DATA * this.span, this.high + BEYOND_DATA * this.span];
+      this.ends = [min, max];
+      this.grid = Array.from({ length: CURVE_STEPS + 1 }, (_, n) => min + (max - min) * n / CURVE_STEPS);
+      this.inputs = [
+        element("input", { type: "number", step: "any", placeholder: this.gapInput ? "missing" : "" }),
+        element("input", { type: "range", min, max, step: "any", "aria-label": this.name })
+      ];
+    }
+    for (const input of this.inputs) {
+      input.addEventListener("input", () => {
+        const typed = input.value === "" ? NaN : Number(input.value);
+        if (Number.isNaN(typed) && !this.gapInput) return;
+        this.set(input.type === "range" ? this.rounded(typed) : typed, input);
+        onChange();
+      });
+    }
+    const [box, ...slider] = this.inputs;
+    const label = element("label", {}, element("span", {}, this.name), box);
+    this.node = element("div", { class: "vn-knob" }, label, this.svg, ...slider);
+    this.set(this.start);
+  }
+  rounded(value) {
+    const step = 10 ** Math.floor(Math.log10(this.span / 200));
+    const neat = Number((Math.round(value / step) * step).toPrecision(12));
+    return value >= this.low && value <= this.high && (neat < this.low || neat > this.high) ? value : neat;
+  }
+  set(value, source) {
+    this.value = value;
+    for (const input of this.inputs) if (input !== source && !Number.isNaN(value)) input.value = value;
+    this.node.classList.toggle("vn-outside", this.outside);
+  }
+  isOutside(value) {
+    return !this.levels.length && (value < this.low || value > this.high);
+  }
+  get outside() {
+    return this.isOutside(this.value);
+  }
+  draw(curves, now, [floor, ceiling], margin, palette) {
+    const [min, max] = this.ends;
+    const x = (value) => PLOT.left + (value - min) / (max - min) * (PLOT.right - PLOT.left);
+    const y = (value) => PLOT.bottom - (value - floor) / (ceiling - floor) * (PLOT.bottom - PLOT.top);
+    const opening = `0 ${PLOT.top - 2} ${PLOT.width} ${PLOT.bottom - PLOT.top + 4}`;
+    const clipped = element("svg", { y: PLOT.top - 2, height: PLOT.bottom - PLOT.top + 4, viewBox: opening });
+    const box = (from, to, opacity) => element("rect", { x: x(from), width: x(to) - x(from), y: PLOT.top, height: PLOT.bottom - PLOT.top, fill: "#8c8c8c", opacity });
+    const label = (text, across, up, anchor) => element("text", { x: across, y: up, "text-anchor": anchor }, text);
+    const path = (unit, shift) => this.grid.map((value, step) => `${x(value)},${y(curves[step][unit] + shift)}`);
+    const marks = [box(min, max, 0.07), clipped];
+    marks.push(label(formatNumber(ceiling, ceiling - floor), PLOT.left - 4, PLOT.top + 6, "end"));
+    marks.push(label(formatNumber(floor, ceiling - floor), PLOT.left - 4, PLOT.bottom, "end"));
+    now.forEach((_, unit) => {
+      const colour = palette[unit % palette.length];
+      if (this.levels.length) {
+        for (const code of this.grid) {
+          const [across, level] = [x(code), curves[code][unit]];
+          const reach = { x1: across, x2: across, y1: y(level - margin), y2: y(level + margin) };
+          marks.push(element("line", { ...reach, stroke: colour, "stroke-width": 6, opacity: 0.25 }));
+          marks.push(element("circle", { cx: across, cy: y(level), r: 3, fill: colour }));
+        }
+        return;
+      }
+      const band = `M${path(unit, margin).join("L")}L${path(unit, -margin).reverse().join("L")}Z`;
+      clipped.append(element("path", { d: band, fill: colour, opacity: 0.18 }));
+      clipped.append(element("path", { d: `M${path(unit, 0).join("L")}`, fill: "none", stroke: colour, "stroke-width": 2 }));
+    });
+    if (this.levels.length) {
+      const longest = Math.max(...this.levels.map((level) => level.length));
+      const names = this.levels.length * (longest + 1) <= 30 ? this.levels : ["in the menu's order"];
+      const place = (code) => x(names.length > 1 ? code : (min + max) / 2);
+      marks.push(...names.map((name, code) => label(name, place(code), PLOT.height - 3, "middle")));
+    } else {
+      marks.push(box(min, this.low, 0.18), box(this.high, max, 0.18));
+      for (const end of /* @__PURE__ */ new Set([this.low, this.high])) {
+        marks.push(label(formatNumber(end, this.span), x(end), PLOT.height - 3, "middle"));
+      }
+    }
+    if (this.value >= min && this.value <= max) {
+      const at = { x1: x(this.value), x2: x(this.value), y1: PLOT.top, y2: PLOT.bottom };
+      marks.push(element("line", { ...at, stroke: "currentColor", "stroke-dasharray": "3 3" }));
+    }
+    this.svg.replaceChildren(...marks);
+  }
+};
+function readoutOf(state, now, span, palette) {
+  if (now.length > 1) {
+    const best = now.indexOf(Math.max(...now));
+    const keys = state.outputs.map((name, unit) => {
+      const swatch = element("i", { style: `background:${palette[unit % palette.length]}` });
+      return element("span", { class: "vn-key" }, swatch, `${name} ${now[unit].toFixed(3)}`);
+    });
+    return ["Most likely: ", element("strong", {}, state.outputs[best]), element("br"), ...keys];
+  }
+  const show = (value) => state.isProbability ? value.toFixed(3) : formatNumber(value, span, 4);
+  const interval = state.margin ? ` (90% interval ${show(now[0] - state.margin)} to ${show(now[0] + state.margin)})` : "";
+  const what = state.isProbability ? state.outputs[0] : `Predicted ${state.outputs[0]}`;
+  return [`${what}: `, element("strong", {}, show(now[0])), interval];
+}
+function mountProfiler(container, state, palette) {
+  const margin = state.margin ?? 0;
+  const knobs = state.predictors.map((predictor) => new Knob(predictor, update));
+  const ranked = state.ranking.map((position) => knobs[position].node);
+  const prediction = element("p", { class: "vn-prediction", role: "status" });
+  const flag = element("p", { class: "vn-flag", role: "status" });
+  const reset = element("button", { type: "button", class: "vn-button" }, "Reset to typical values");
+  const rest = ranked.slice(KNOBS_IN_VIEW);
+  const more = element("details", {}, element("summary", {}, `${rest.length} less important predictors`));
+  more.append(element("div", { class: "vn-knobs" }, ...rest));
+  let range = state.isProbability ? [0, 1] : [Infinity, -Infinity];
+  function update() {
+    const values = knobs.map((knob) => knob.value);
+    const now = predictOutputs(state, values);
+    const inView = more.open ? state.ranking : state.ranking.slice(0, KNOBS_IN_VIEW);
+    const curves = inView.map(
+      (position) => knobs[position].grid.map((value) => predictOutputs(state, values.with(position, value)))
+    );
+    const withinData = inView.flatMap(
+      (position, n) => curves[n].filter((_, step) => !knobs[position].isOutside(knobs[position].grid[step]))
+    );
+    for (const level of [...now, ...withinData.flat()].filter(Number.isFinite)) {
+      range = [Math.min(range[0], level - margin), Math.max(range[1], level + margin)];
+    }
+    const scale = range[1] > range[0] ? range : [range[0] - 1, range[0] + 1];
+    for (const [n, position] of inView.entries()) {
+      knobs[position].draw(curves[n], now, scale, margin, palette);
+    }
+    prediction.replaceChildren(...readoutOf(state, now, scale[1] - scale[0], palette));
+    prediction.dataset.outputs = JSON.stringify(now);
+    const outside = knobs.filter((knob) => knob.outside).map((knob) => knob.name);
+    flag.textContent = outside.length ? `Outside the data's range, so this is a guess: ${outside.join(", ")}` : "";
+  }
+  reset.addEventListener("click", () => {
+    for (const knob of knobs) knob.set(knob.start);
+    if (!state.isProbability) range = [Infinity, -Infinity];
+    update();
+  });
+  more.addEventListener("toggle", update);
+  container.replaceChildren(
+    element("div", { class: "vn-readout" }, prediction, flag),
+    element("div", { class: "vn-knobs" }, ...ranked.slice(0, KNOBS_IN_VIEW)),
+    ...rest.length ? [more] : [],
+    reset
+  );
+  update();
+}
+
+// selection.js
+var LinkedRows = class {
+  constructor(columns) {
+    this.columns = columns;
+    this.views = /* @__PURE__ */ new Set();
+    this.picked = [];
+    this.onChange = () => {
+    };
+  }
+  connect(view) {
+    this.views.add(view);
+    view.addSignalListener("brush", (_, box) => {
+      if (!this.clearing) queueMicrotask(() => this.pick(this.within(box), view));
+    });
+    view.addEventListener("click", (_, item) => {
+      const isPoint = item?.datum?.point !== void 0;
+      if (isPoint && !this.within(view.signal("brush")).length) this.pick([item.datum.point], view);
+    });
+    if (this.picked.length) this.mark(view);
+  }
+  within(box) {
+    const limits = Object.entries(box ?? {}).filter(([field]) => field in this.columns);
+    if (!limits.length) return [];
+    return this.columns.point.filter(
+      (point) => limits.every(([field, ends]) => {
+        const value = this.columns[field][point];
+        return value >= Math.min(...ends) && value <= Math.max(...ends);
+      })
+    );
+  }
+  mark(view) {
+    const flags = Object.fromEntries(this.picked.map((point) => [point, true]));
+    return view.signal("picked", flags).runAsync();
+  }
+  async pick(points, source) {
+    this.picked = points;
+    this.onChange(points.map((point) => this.columns.row[point]));
+    for (const view of this.views) {
+      if (view !== source && Object.keys(view.signal("brush") ?? {}).length) {
+        this.clearing = true;
+        await view.signal("brush_x", [0, 0]).signal("brush_y", [0, 0]).runAsync();
+        this.clearing = false;
+      }
+      await this.mark(view);
+    }
+  }
+};
+function showSelection(container, names) {
+  const most = 40;
+  const more = names.length > most ? ` and ${names.length - most} more` : "";
+  const rows = names.length === 1 ? "1 row" : `${names.length} rows`;
+  const text = names.length ? `${rows} selected: ${names.slice(0, most).join(", ")}${more}` : "";
+  container.replaceChildren(element("p", { class: "vn-flag", role: "status" }, text));
+}
+
+// threshold.js
+function mountThreshold(container, { classes, start, counts, statistics }) {
+  const slider = element("input", { type: "range", min: 0, max: 100, value: start });
+  const shown = element("output");
+  const tables = element("div", { class: "vn-pair" });
+  const heading = (text, scope) => element("th", { scope, class: scope === "col" ? "vn-number" : "" }, text);
+  const line = (name, ...cells) => element("tr", {}, heading(name, "row"), ...cells.map((cell) => element("td", { class: "vn-number" }, cell)));
+  function update() {
+    const stop = Number(slider.value);
+    const [a, b, c, d] = counts[stop];
+    shown.textContent = (stop / 100).toFixed(2);
+    slider.setAttribute("aria-valuetext", shown.textContent);
+    const header = ["", ...classes.map((name) => `Observed ${name}`)].map((text) => heading(text, "col"));
+    const matrix = [line(`Predicted ${classes[0]}`, a, b), line(`Predicted ${classes[1]}`, c, d)];
+    tables.replaceChildren(
+      element("table", {}, element("thead", {}, element("tr", {}, ...header)), element("tbody", {}, ...matrix)),
+      element("table", {}, element("tbody", {}, ...statistics.map(([name, values]) => line(name, values[stop]))))
+    );
+  }
+  slider.addEventListener("input", update);
+  container.replaceChildren(element("label", { class: "vn-slider" }, "Threshold", slider, shown), tables);
+  update();
+}
+
+// page.js
+function mountPage(root, scene) {
+  const views = /* @__PURE__ */ new Map();
+  const widths = /* @__PURE__ */ new Map();
+  const links = /* @__PURE__ */ new Map();
+  let queue = Promise.resolve();
+  let mounted = true;
+  function linkFor(spec) {
+    if (!spec.params?.some((param) => param.name === "picked")) return null;
+    const table = tablesNamedIn(spec).find((name) => scene.tables[name].point);
+    if (!links.has(table)) {
+      links.set(table, new LinkedRows(scene.tables[table]));
+      links.get(table).onChange = (names) => {
+        for (const list of root.querySelectorAll(".vn-selected")) showSelection(list, names);
+      };
+    }
+    return links.get(table);
+  }
+  async function redraw(container) {
+    const width = container.clientWidth;
+    if (!mounted || !width || Math.abs(width - (widths.get(container) ?? 0)) < 24) return;
+    widths.set(container, width);
+    const spec = scene.specs[container.dataset.key];
+    const [link, old, label] = [linkFor(spec), views.get(container), container.getAttribute("aria-label")];
+    link?.views.delete(old);
+    old?.finalize();
+    try {
+      const view = await drawChart(container, spec, scene.tables);
+      views.set(container, view);
+      link?.connect(view);
+    } catch (error) {
+      container.textContent = `This chart could not be drawn: ${error.message}`;
+      console.error(error);
+    }
+    container.setAttribute("aria-label", label);
+    container.dataset.drawn = "true";
+    await new Promise((resume) => setTimeout(resume));
+  }
+  const observer = new ResizeObserver((entries) => {
+    for (const { target } of entries) queue = queue.then(() => redraw(target));
+  });
+  for (const container of root.querySelectorAll(".vn-chart")) observer.observe(container);
+  for (const container of root.querySelectorAll(".vn-live")) {
+    const { kind, state } = scene.controls[container.dataset.key];
+    if (kind === "profiler") mountProfiler(container, state, scene.palette);
+    if (kind === "threshold") mountThreshold(container, state);
+    if (kind === "selection") {
+      container.classList.add("vn-selected");
+      showSelection(container, []);
+    }
+  }
+  return () => {
+    mounted = false;
+    observer.disconnect();
+    for (const view of views.values()) view.finalize();
+  };
+}
+
+// report.js
+mountPage(document.body, JSON.parse(document.getElementById("scene").textContent));
+var unfold = (details) => details.open = true;
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach(unfold));
+addEventListener("hashchange", () => document.querySelectorAll("details:target").forEach(unfold));
