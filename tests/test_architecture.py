@@ -13,7 +13,8 @@ from validann_nb.methods import METHODS
 
 PACKAGE = Path(vn.__file__).parent
 DOCUMENTED_METHODS = {
-    vn.Model: "predict predict_proba predict_interval suitability suitability_map save code summary equations",
+    vn.Model: "predict predict_proba predict_interval suitability suitability_map save code "
+    "summary equations",
     vn.Fits: "add name remove table",
     vn.Lab: "fit",
 }

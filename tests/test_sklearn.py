@@ -42,16 +42,22 @@ def test_an_imported_mlp_gets_full_structural_validation():
 
 
 @pytest.mark.parametrize(
-    ("estimator", "message"),
+    "estimator",
     [
-        (MLPRegressor(hidden_layer_sizes=(2, 2), max_iter=2), "2 hidden layers"),
-        (make_pipeline(PCA(), MLPRegressor(max_iter=2)), "PCA is not a plain linear scaler"),
-        (PCA(), "needs a fitted MLP"),
+        MLPRegressor(hidden_layer_sizes=(2, 2), max_iter=2),
+        make_pipeline(PCA(), MLPRegressor(max_iter=2)),
     ],
 )
-def test_what_cannot_be_imported_is_refused(estimator, message):
-    with pytest.raises(ValueError, match=message):
-        vn.from_sklearn(estimator.fit(curve()[["a", "b"]], curve().y))
+def test_other_networks_are_judged_by_their_predictions(estimator):
+    x = curve()[["a", "b"]]
+    model = vn.from_sklearn(estimator.fit(x, curve().y))
+    np.testing.assert_allclose(model.predict(x), estimator.predict(x))
+    assert model.size is None
+
+
+def test_what_cannot_predict_is_refused():
+    with pytest.raises(ValueError, match="needs a fitted estimator that can predict"):
+        vn.from_sklearn(PCA().fit(curve()[["a", "b"]]))
 
 
 @parametrize_with_checks(

@@ -122,7 +122,7 @@ def test_a_forest_and_a_network_stand_side_by_side():
 def test_saving_is_refused_and_touches_nothing(capsys):
     model = vn.estimator(Ridge(), curve(), "y")
     for store in (lambda: model.save("m.vnn"), lambda: vn.Fits("f.db").add(model)):
-        with pytest.raises(ValueError, match="cannot be saved.*pickle"):
+        with pytest.raises(ValueError, match=r"cannot be saved.*pickle"):
             store()
     assert main(["report", "iris", "--method", "forest", "--save", "m.vnn", "-o", "r.html"]) == 2
     assert "pickle" in capsys.readouterr().err

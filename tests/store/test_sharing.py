@@ -111,7 +111,7 @@ def test_what_needs_rows_says_how_to_keep_them():
     model = fit("ann", classes())
     with pytest.raises(ValueError, match="include_rows=True"):
         vn.compare(model, shared(model))
-    with pytest.raises(ValueError, match="saved without its rows.*newdata"):
+    with pytest.raises(ValueError, match=r"saved without its rows.*newdata"):
         vn.assess(shared(model))
     fits = vn.Fits("fits.db")
     assert fits[fits.add(model)].held_out.equals(model.held_out)
