@@ -63,7 +63,7 @@ def test_the_threshold_slider_updates_the_matrix_and_the_statistics(page):
 def test_points_selected_in_one_chart_are_marked_in_the_others_and_named(page):
     table = curve().set_axis([f"plot {n}" for n in range(80)])
     table.loc["plot 17", "y"] += 6
-    show(page, fit("ann", table))
+    show(page, fit("ann", table), row_labels=True)
     frame = page.locator("#vn-residual_predicted .role-frame .background").first
     frame.scroll_into_view_if_needed()
     box = frame.bounding_box()

@@ -88,7 +88,7 @@ def _lacks_skill(model: FittedModel, relative_error: float) -> bool:
             max(0.05, auc_noise(model.tested.obs)),
         )
         # A few sure mistakes, as forests make, can sink the log loss of a model that ranks well.
-        if model.recipe.ranks_only or lead > 2 * noise:
+        if model.recipe.ranks_only or lead > 1.5 * noise:
             return bool(lead < noise)
     uncertain = paired_difference(model, model, "constant").upper > 0
     return relative_error > 0.985 or (uncertain and relative_error > 0.9)

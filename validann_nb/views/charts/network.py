@@ -54,7 +54,8 @@ def diagram(structure: Structure, draw: Draw) -> Chart:
     (hidden_layer,), (output_layer,) = arch.layers(ensemble.weights)
     if model.fitted_rows and arch.act_out == "linear":
         error, explained = model.scores.loc["training", ["RMSE", "CE"]]
-        output_layer = output_layer * (np.sqrt(1 - explained) / error if error else 1)  # per SD
+        unexplained = (1 - explained) * (1 - 1 / model.fitted_rows)
+        output_layer = output_layer * (np.sqrt(unexplained) / error if error else 1)  # per SD
     _, from_hidden, direct = arch.parts(output_layer)
     left = _column(np.array(encoding.input_names)[inputs], 0)
     middle = _column([f"h{n + 1}" for n in range(units)], 1)
