@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .api.sweep import sweep
     from .api.validation import Validation, validann
     from .data.datasets import dataset
-    from .data.partitions import part_random
+    from .data.partitions import part_blocks, part_random
     from .reading.read import read_table
     from .stats.thresholds import sdm_eval
     from .widget.lab import Lab
@@ -32,7 +32,7 @@ _HOMES = {
     "api.sweep": ["sweep"],
     "api.validation": ["Validation", "validann"],
     "data.datasets": ["dataset"],
-    "data.partitions": ["part_random"],
+    "data.partitions": ["part_blocks", "part_random"],
     "reading.read": ["read_table"],
     "stats.thresholds": ["sdm_eval"],
     "widget.lab": ["Lab"],
@@ -55,6 +55,7 @@ __all__ = [
     "from_sklearn",
     "from_weights",
     "load",
+    "part_blocks",
     "part_random",
     "read_table",
     "report",

@@ -83,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     sub.add_argument("--fitid", type=int, help="the id of a fit in the database")
     sub.add_argument("--level", type=float, help="add a prediction interval, such as 0.9")
-    sub.add_argument("--thr", help="for two classes, a probability or an ESM threshold's name")
+    sub.add_argument("--thr", help="for two classes, a probability or a threshold's name")
     _add_settings(sub.add_argument_group("reading the file"), READING)
 
     sub = command("fits", run_fits, "List a database of fits.")

@@ -101,7 +101,7 @@ def run_report(arguments: Arguments) -> None:
 def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
     if not (arguments.obs and arguments.sim):
         raise ValueError("--obs and --sim go together: name both columns.")
-    allowed = ("time", "positive", "kind", "gap_codes")
+    allowed = ("time", "groups", "positive", "kind", "gap_codes")
     fitting = ["response", "predictors", "newdata", "save", "fits", *(s.name for s in SETTINGS)]
     for name in fitting:
         if name not in allowed and getattr(arguments, name):
@@ -117,11 +117,14 @@ def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
         fractions = sim.dtype.kind == "f" and (sim.dropna() % 1 != 0).any()
         given = {"prob" if fractions else "pred": sim}
         return assess(obs=obs, positive=settings.get("positive"), **given)
-    time = settings.get("time")
+    time, groups = settings.get("time"), settings.get("groups")
     return validann(
         obs=obs,
         sim=sim,
-        time=False if time is False else time_of(TypedTable(table), time)[0],
+        time=False
+        if time is False
+        else time_of(TypedTable(table), time, (arguments.obs, arguments.sim)).values,
+        groups=column_of(table, groups, "--groups") if isinstance(groups, str) else None,
         gap_codes=gap_codes,
     )
 

@@ -17,7 +17,7 @@ from .fitting.weight_orders import ORDERS
 from .methods import offered_methods
 from .stats.thresholds import THRESHOLDS
 
-ROW_ORDER, NO_ORDER = "rows", "none"
+ROW_ORDER, NO_ORDER, FOUND = "rows", "none", "found"
 YES_NO = ("yes", "no")
 _SWEPT = ("size", "decay")
 
@@ -100,7 +100,7 @@ SETTINGS: tuple[Setting, ...] = (
     Setting(
         "cv",
         "Folds",
-        "How many parts to hold out in turn; a partition column; or none.",
+        "How many parts to hold out in turn; a partition column; forward, in time; or none.",
         _folds,
         basic=True,
     ),
@@ -161,7 +161,7 @@ SETTINGS: tuple[Setting, ...] = (
     Setting(
         "thr",
         "Thresholds",
-        "Which rules for calling a presence to report; all by default.",
+        "For two classes, which rules for calling the positive one to report and to use.",
         choices=tuple(THRESHOLDS),
         several=True,
     ),
@@ -174,7 +174,7 @@ SETTINGS: tuple[Setting, ...] = (
     Setting(
         "coords",
         "Coordinates",
-        "Two columns, x then y, for a suitability map.",
+        "Two columns, x then y. Blocks of sites are then held out, and mapped.",
         of_columns=True,
         several=True,
     ),
@@ -187,13 +187,16 @@ SETTINGS: tuple[Setting, ...] = (
     Setting(
         "groups",
         "Groups",
-        "A column such as site or subject, whose rows are held out together.",
+        "A column such as site or subject, whose rows are held out together. Groups are looked "
+        f"for unless you say '{NO_ORDER}'; '{FOUND}' holds those out in every fold.",
+        lambda text: {FOUND: True, NO_ORDER: False}.get(text, text),
+        (FOUND, NO_ORDER),
         of_columns=True,
     ),
     Setting(
         "time",
         "Time order",
-        f"A column that orders the rows, or '{ROW_ORDER}' if they are in order. A lone date "
+        f"A column that orders the rows, or '{ROW_ORDER}' if they are in order. A date "
         f"column is used unless you say '{NO_ORDER}'.",
         lambda text: {ROW_ORDER: True, NO_ORDER: False}.get(text, text),
         (ROW_ORDER, NO_ORDER),

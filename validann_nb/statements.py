@@ -1,6 +1,7 @@
 """What is said of a model: findings, and the verdicts that they add up to."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 SEVERITIES = ("info", "warning", "problem")
 PREDICTIVE, REPLICATIVE, STRUCTURAL = "predictive", "replicative", "structural"
@@ -27,12 +28,21 @@ class Finding:
         return f"[{self.severity}] {self.code}: {self.text}"
 
 
+PASSED, FAILED, NOT_RUN = "passed", "failed", "could not run"
+
+
+class Check(NamedTuple):
+    name: str
+    outcome: str
+
+
 @dataclass(frozen=True)
 class Verdict:
     validity: str
     question: str
     status: str  # "good", "warning", "problem" or "unknown"
     text: str
+    checks: tuple[Check, ...] = ()  # what the answer rests on
 
     @property
     def answer(self) -> str:

@@ -244,7 +244,10 @@ function readoutOf(state, now, span, palette) {
   const show = (value) => state.isProbability ? value.toFixed(3) : formatNumber(value, span, 4);
   const interval = state.margin ? ` (90% interval ${show(now[0] - state.margin)} to ${show(now[0] + state.margin)})` : "";
   const what = state.isProbability ? state.outputs[0] : `Predicted ${state.outputs[0]}`;
-  return [`${what}: `, element("strong", {}, show(now[0])), interval];
+  const readout = [`${what}: `, element("strong", {}, show(now[0])), interval];
+  if (!state.classes) return readout;
+  const named = element("b", {}, state.classes[Number(now[0] >= state.threshold)]);
+  return [...readout, `. At the threshold of ${show(state.threshold)}, it predicts `, named, "."];
 }
 function mountProfiler(container, state, palette) {
   const margin = state.margin ?? 0;

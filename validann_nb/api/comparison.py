@@ -10,7 +10,7 @@ from ..data.rows import FittedRows
 from ..data.scheme import Fold
 from ..data.table import names_of
 from ..fitting.model import Variable
-from ..fitting.problem import Problem
+from ..fitting.problem import DEFAULT_OPTIONS, Problem, threshold_rule
 from ..validation.comparison import ComparedModels
 from ..words import quoted
 from .display import ShowsItself
@@ -68,8 +68,8 @@ def compare(*models: Model, names: Iterable[str] | None = None) -> Comparison:
     strict = (one for one in validated if all(_is_as_strict(one, other) for other in models))
     if (reference := next(strict, None)) is None:
         raise ValueError(
-            "The models have different groups or time orders, and no one's folds respect them "
-            "all. Fit them with the same groups= and time=."
+            "The models have different groups, time orders or blocks, and no one's folds respect "
+            "them all. Fit them with the same groups=, time= and coords=."
         )
     return Comparison([_on_folds_of(reference, model) for model in models], labels, {})
 
@@ -133,9 +133,9 @@ def _on_folds_of(reference: Model, model: Model) -> Model:
             "cv=other_model.folds."
         )
     # The choices made inside each fold must respect the same groups and order.
-    rows = replace(
-        model.rows, **{k: getattr(reference.rows, k) for k in ("groups", "time", "steps")}
-    )
+    dependence = ("groups", "time", "steps", "blocks", "hidden")
+    rows = replace(model.rows, **{name: getattr(reference.rows, name) for name in dependence})
+    by_group = reference.validation.new_groups
     frame = ModelFrame(model.response, model.encoding, rows, settings["missing"] == "informative")
     scheme, in_words = replace(reference.scheme, rows=rows), reference.validation.folds_in_words
     problem = Problem(
@@ -145,6 +145,8 @@ def _on_folds_of(reference: Model, model: Model) -> Model:
         in_words,
         settings["seed"],
         settings["scale"],
+        threshold_rule(settings.get("thr"), settings.get("sens", DEFAULT_OPTIONS["sens"])),
+        list(by_group.folds) if by_group else [],
     )
     refitted = recipe(data=problem, response=None, **own)
     changed = {name: reference.settings[name] for name in ("groups", "time")}

@@ -29,6 +29,8 @@ class Model(ShowsItself, FittedModel):
         The arguments of the fit, with what it chose where they were left open.
     decay : float or None
         The weight decay that was used.
+    thresholds : dict
+        For two classes, the probability that each named rule chose.
     members : DataFrame
         A row for each restart, run or pair.
     value : float
@@ -50,7 +52,7 @@ class Model(ShowsItself, FittedModel):
             Columns are matched by name, or by position if either side has no names.
         thr : float or str, optional
             For two classes, the probability from which the positive one is predicted, or the
-            name of one of ESM's thresholds.
+            name of one of the model's `thresholds`.
 
         Returns
         -------
@@ -206,8 +208,12 @@ class Model(ShowsItself, FittedModel):
 
     @property
     def performance(self) -> pd.DataFrame:
-        """ESM's held-out statistics, a row for each threshold."""
-        return self._detail("performance", "ESM with its nested validation")
+        """For two classes, held-out statistics at each threshold."""
+        if self.threshold_scores is None:
+            raise AttributeError(
+                "This model has no performance, which needs two classes and cross-validation."
+            )
+        return self.threshold_scores
 
     @property
     def published_performance(self) -> pd.DataFrame:

@@ -95,6 +95,7 @@ def validann(
     na_rm: bool = True,
     grid: str = "range",
     time: Any = None,
+    groups: Any = None,
     gap_codes: bool = True,
 ) -> Validation:
     """Validate a model, a set of weights, or any observed and simulated values.
@@ -121,6 +122,8 @@ def validann(
         Profiles take equal steps over the range, or steps of one percentile.
     time : str, array-like or True, optional
         The rows' times, or True if they are in time order. Dates are noticed by themselves.
+    groups : str or array-like, optional
+        Each row's site or subject. Only rows of one group are neighbours.
     gap_codes : bool
         Whether numbers such as -999 in `obs` and `sim`, far outside the rest, count as gaps.
 
@@ -132,15 +135,15 @@ def validann(
     if model is None:
         if newdata is not None:
             raise ValueError("newdata needs a model to predict it. Pass one, or give obs and sim.")
-        diagnostics = _without_model(obs, sim, x, wts, nodes, time, gap_codes)
+        diagnostics = _without_model(obs, sim, x, wts, nodes, time, groups, gap_codes)
     elif wts is not None or nodes is not None:
         raise ValueError("A model has its own weights. Pass either a model, or wts and nodes.")
     elif newdata is not None:
         if x is not None or sim is not None:
             raise ValueError("newdata takes the place of x and sim. Pass one or the other.")
-        diagnostics = diagnose_on(checked_model(model), newdata, obs, time, grid)
+        diagnostics = diagnose_on(checked_model(model), newdata, obs, time, grid, groups)
     else:
-        diagnostics = _with_model(checked_model(model), obs, sim, x, time, grid, gap_codes)
+        diagnostics = _with_model(checked_model(model), obs, sim, x, time, groups, grid, gap_codes)
     if not na_rm and diagnostics.given and diagnostics.given.dropped:
         raise ValueError(
             f"There are gaps in {count(diagnostics.given.dropped, 'row')}, and na_rm is False. "
@@ -150,15 +153,22 @@ def validann(
 
 
 def _with_model(
-    model: FittedModel, obs: Any, sim: Any, x: Any, time: Any, grid: str, gap_codes: bool
+    model: FittedModel,
+    obs: Any,
+    sim: Any,
+    x: Any,
+    time: Any,
+    groups: Any,
+    grid: str,
+    gap_codes: bool,
 ) -> Diagnostics:
     if obs is not None and sim is None and x is not None:
-        return diagnose(model, *predicted_rows(model, x, "x", obs, time), grid)
+        return diagnose(model, *predicted_rows(model, x, "x", obs, time, groups), grid)
     given: PairedRows | None = None
     if obs is not None and sim is not None:
         if model.response.is_classes:
             raise ValueError("For a classifier pass newdata, or obs and x; or use assess.")
-        given = given_series(obs, sim, time, gap_codes, model.response)
+        given = given_series(obs, sim, time, groups, gap_codes, model.response)
         if x is not None:
             by_label = own_index(obs) is not None and own_index(x) is not None
             table = model.encoding.select(x, "x")
@@ -172,13 +182,13 @@ def _with_model(
 
 
 def _without_model(
-    obs: Any, sim: Any, x: Any, wts: Any, nodes: Any, time: Any, gap_codes: bool
+    obs: Any, sim: Any, x: Any, wts: Any, nodes: Any, time: Any, groups: Any, gap_codes: bool
 ) -> Diagnostics:
     if (obs is None) != (sim is None) or (obs is None and (wts is None or nodes is None)):
         raise ValueError("Give a model, or both obs and sim, or both wts and nodes.")
     if nodes is not None and wts is None:
         raise ValueError("nodes describes the network of wts, which was not given.")
-    given = None if obs is None else given_series(obs, sim, time, gap_codes)
+    given = None if obs is None else given_series(obs, sim, time, groups, gap_codes)
     n_weights = None if wts is None else len(finite_vector(wts, "wts"))
     if nodes is None:
         return Diagnostics(given=given, n_weights=n_weights)

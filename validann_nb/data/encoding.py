@@ -19,6 +19,7 @@ from .labels import Label, codes_of
 from .table import as_numbers, as_table, default_names, has_names, with_labels
 
 GAP = "(missing)"
+NEW_GROUP = -1
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Predictor:
     levels: tuple[Label, ...] = ()
     gap_input: bool = False  # a gap is a level of its own, or has an indicator
     gap_codes: GapCodes = NOTHING_KNOWN
+    is_id: bool = False  # its levels are subjects or sites, and a new one has no input of its own
 
     @property
     def input_names(self) -> list[str]:
@@ -43,7 +45,7 @@ class Predictor:
     def read(self, column: pd.Series) -> Array:
         if not self.levels:
             return self.gap_codes.blank(self.name, as_numbers(column, self.name))
-        codes = codes_of(column, self.levels, self.name)
+        codes = codes_of(column, self.levels, self.name, NEW_GROUP if self.is_id else None)
         return np.nan_to_num(codes, nan=len(self.levels)) if self.gap_input else codes
 
     def expand(self, values: Array) -> Array:
@@ -79,6 +81,12 @@ class Encoding:
         for predictor, span in zip(self.predictors, self.spans, strict=True):
             flags[span.start] = bool(predictor.levels)
         return flags
+
+    @cached_property
+    def of_ids(self) -> Array:
+        """Which inputs stand for one subject or site."""
+        widths = [span.stop - span.start for span in self.spans]
+        return np.repeat([predictor.is_id for predictor in self.predictors], widths)
 
     def expand(self, values: Array) -> Array:
         if not self.indicators.any():

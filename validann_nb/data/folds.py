@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -11,7 +12,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..checks import whole_number, within_limit
-from ..words import count, quoted
+from ..words import count, number, quoted
 from .model_frame import ModelFrame
 from .rows import FittedRows
 from .scheme import Fold, Scheme
@@ -20,6 +21,9 @@ from .table import column_of
 from .typed_table import TypedTable
 
 SMALL_TABLE, LARGE_TABLE = 200, 50_000
+FORWARD = "forward"
+# Up to each number of rows, how often the folds are dealt, so that no one deal decides the answer.
+_REPLICATES = {50: 4, 100: 3, 400: 2}
 
 
 @dataclass(frozen=True)
@@ -49,12 +53,23 @@ def is_off(cv: Any) -> bool:
 
 def partition_columns(table: pd.DataFrame, cv: Any) -> tuple[str, ...]:
     """The column that cv names, or its numbered replicates."""
-    if not isinstance(cv, str) or (cv == "auto" and cv not in table.columns):
+    if not isinstance(cv, str) or (cv in ("auto", FORWARD) and cv not in table.columns):
         return ()
     if cv in table.columns:
         return (cv,)
     numbered = tuple(name for name in table.columns if re.fullmatch(rf"{re.escape(cv)}\d+", name))
     return numbered or (str(column_of(table, cv, "cv").name),)
+
+
+def is_forward(table: TypedTable, cv: Any) -> bool:
+    return isinstance(cv, str) and cv == FORWARD and cv not in table.frame.columns
+
+
+def folds_to_deal(table: TypedTable, cv: Any) -> int | None:
+    """How many, at the least; None if the folds are the user's own, or go forward in time."""
+    if is_off(cv) or cv is True or (isinstance(cv, str) and cv == "auto" and cv not in table.frame):
+        return 5
+    return whole_number("cv", cv, 2) if isinstance(cv, Real) else None
 
 
 def make_folds(
@@ -71,8 +86,10 @@ def make_folds(
     _check_classes_can_be_held_out(data)
     cv = reusable(cv)
     columns = partition_columns(table.frame, cv)
+    if is_forward(table, cv):
+        return _forward_folds(data, scheme)
     if not columns and isinstance(cv, str | Real):
-        return _dealt_folds(scheme, cv, rng, usual)
+        return _dealt_folds(data, scheme, cv, rng, usual)
     if columns or not hasattr(cv, "split"):
         parts = [table.column(part, "cv") for part in columns or [cv]]
         splits: Iterable[Any] = (
@@ -91,17 +108,19 @@ def make_folds(
 
 
 def _dealt_folds(
-    scheme: Scheme, cv: Any, rng: np.random.Generator, usual: int | None
+    data: ModelFrame, scheme: Scheme, cv: Any, rng: np.random.Generator, usual: int | None
 ) -> tuple[list[Fold], str]:
-    rows, in_sequence = scheme.rows, scheme.in_sequence
+    rows = scheme.rows
     units = scheme.units(np.arange(len(rows)))
-    available = int(units.max()) + 1
-    if cv == "auto" or cv is True:
-        wanted = max(2, min(usual or (10 if available <= SMALL_TABLE else 5), available))
+    available, auto = int(units.max()) + 1, cv == "auto" or cv is True
+    if auto:
+        distinct = len(rows) if scheme.in_sequence or rows.groups is not None else available
+        small = distinct <= SMALL_TABLE and rows.blocks is None
+        wanted = max(2, min(usual or (10 if small else 5), available))
     else:
         wanted = whole_number("cv", cv, 2)
     what = "row" if available == len(rows) else "distinct row"
-    what = "group" if rows.groups is not None else what
+    what = "block" if rows.blocks is not None else "group" if rows.groups is not None else what
     if wanted > available or len(rows) - np.ceil(len(rows) / wanted) < 2:
         fewer = f"cv={available} or fewer, or " if available > 2 else "more rows, or "
         raise ValueError(
@@ -110,19 +129,66 @@ def _dealt_folds(
             f"Use {fewer}cv=None to skip cross-validation."
         )
     _check_size(wanted, len(rows))
-    held = scheme.deal(np.arange(len(rows)), units, wanted, rng)
-    holdout = cv == "auto" and available > LARGE_TABLE
-    folds = [
-        scheme.checked(Fold(np.flatnonzero(~tested), np.flatnonzero(tested)))
-        for tested in (held[-1:] if holdout else held)
-    ]
-    if holdout:
-        how = "the last fifth of the rows" if in_sequence else "a random fifth of the rows"
-    elif in_sequence:
-        how = f"{wanted} blocks of consecutive rows"
+    folds = list(map(scheme.checked, _deals(scheme, units, wanted, auto, rng)))
+    order = f"in the order of {data.ordered_by}" if data.ordered_by else "of consecutive rows"
+    if len(folds) == 1:
+        how = f"the last fifth, {order}" if scheme.in_runs else "a random fifth of the rows"
+    elif data.block_size is not None:
+        how = f"{wanted} folds of {available} spatial blocks, each {number(data.block_size)} wide"
+    elif scheme.in_runs:
+        how = f"{wanted} blocks {order}"
     else:
-        how = f"{wanted} {'stratified' if scheme.stratified else 'random'} folds"
-    return folds, how + (", groups kept whole" if rows.groups is not None else "")
+        evenly = scheme.stratified and rows.groups is None
+        how = f"{wanted} {'stratified' if evenly else 'random'} folds"
+    if rows.groups is not None:
+        how += ", groups kept whole"
+    return folds, how + (f", dealt {len(folds) // wanted} times" if len(folds) > wanted else "")
+
+
+def _deals(
+    scheme: Scheme, units: Array, wanted: int, auto: bool, rng: np.random.Generator
+) -> list[Fold]:
+    rows, times = len(units), 1
+    if auto and not scheme.in_runs and units.max() + 1 > 2:
+        times = next((times for most, times in _REPLICATES.items() if rows <= most), 1)
+    held = np.concatenate([scheme.deal(np.arange(rows), units, wanted, rng) for _ in range(times)])
+    if auto and units.max() >= LARGE_TABLE:
+        held = held[-1:]
+    return [Fold(np.flatnonzero(~tested), np.flatnonzero(tested)) for tested in held]
+
+
+def new_group_folds(scheme: Scheme, folds: list[Fold], rng: np.random.Generator) -> list[Fold]:
+    """Folds that hold the hidden groups out whole, unless these folds do so already."""
+    if scheme.rows.hidden is None or not folds:
+        return []
+    scheme = scheme.of_hidden_groups()
+    if not any(map(scheme.mixes, folds)):
+        return []
+    units = scheme.units(np.arange(len(scheme.rows)))
+    dealt = _deals(scheme, units, min(5, int(units.max()) + 1), True, rng)
+    return [
+        fold for fold in dealt[: 1 if len(units) > LARGE_TABLE else None] if len(fold.train) > 1
+    ]
+
+
+def _forward_folds(data: ModelFrame, scheme: Scheme) -> tuple[list[Fold], str]:
+    rows = scheme.rows
+    if rows.time is None:
+        raise ValueError(
+            "cv='forward' needs the rows' order in time, and no column of dates was found. Name "
+            "one as time=, or pass time=True if the rows are in order."
+        )
+    moments = scheme.units(np.arange(len(rows)))
+    if (available := int(moments.max()) + 1) < 3 or np.count_nonzero(moments < available // 2) < 2:
+        raise ValueError(f"cv='forward' needs more than {count(available, 'moment')} in time.")
+    # From the middle on, so that no fold learns from much less than the final model does.
+    starts = np.unique(np.linspace(available // 2, available, 6).astype(int))
+    folds = [
+        Fold(np.flatnonzero(moments < start), np.flatnonzero((moments >= start) & (moments < end)))
+        for start, end in pairwise(starts)
+    ]
+    blocks = count(len(folds), "block")
+    return folds, f"the later half by {data.ordered_by}, in {blocks}, each from the rows before it"
 
 
 def _from_splitter(splitter: Any, rows: FittedRows) -> Iterator[tuple[Array, Array]]:
@@ -160,10 +226,10 @@ def _check_classes_can_be_held_out(data: ModelFrame) -> None:
 
 def replicates_of(folds: Iterable[Fold], rows: int) -> list[int]:
     """A number per fold, which goes up each time that a row is tested again."""
-    tested, numbers, number = np.zeros(rows, bool), [], 0
+    tested, numbers, replicate = np.zeros(rows, bool), [], 0
     for fold in folds:
         if tested[fold.test].any():
-            tested[:], number = False, number + 1
+            tested[:], replicate = False, replicate + 1
         tested[fold.test] = True
-        numbers.append(number)
+        numbers.append(replicate)
     return numbers

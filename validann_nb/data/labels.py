@@ -112,13 +112,20 @@ def unseen_labels(column: pd.Series, levels: Sequence[Label]) -> list[Label]:
     return [label for label, code in zip(labels, codes, strict=True) if code is None]
 
 
-def codes_of(column: pd.Series, levels: Sequence[Label], name: str) -> Array:
+def codes_of(
+    column: pd.Series, levels: Sequence[Label], name: str, of_unseen: int | None = None
+) -> Array:
     """Each row's position among the levels, as floats with NaN for gaps."""
     codes, labels = _distinct(column)
     positions = _positions(labels, levels)
     of_gaps = _level_read_as_gap(column, levels, name) if (codes < 0).any() else None
     unseen = [x for x, code in zip(labels, positions, strict=True) if code is None and x != ""]
-    if unseen:
+    if of_unseen is not None:
+        positions = [
+            of_unseen if code is None and x != "" else code
+            for x, code in zip(labels, positions, strict=True)
+        ]
+    elif unseen:
         raise ValueError(
             f"'{name}' has a category that the model never saw: {quoted(unseen)}. It knows "
             f"{quoted(levels, 20)}. Correct or drop those rows, or fit again with them."

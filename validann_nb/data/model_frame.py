@@ -1,6 +1,6 @@
 """From a table and the roles of its columns to checked, numeric rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,20 +10,23 @@ import pandas as pd
 from ..arrays import Array
 from ..checks import LARGEST_NUMBER, one_of, true_or_false, within_limit
 from ..words import count, listed, quoted
+from .blocks import coordinate_names, read_coordinates
 from .encoding import Encoding, Predictor
 from .gap_codes import GapCodes, without_gap_codes
+from .identifiers import identifiers
 from .labels import check_spelling, levels_of
 from .response import Response, describe_response
-from .roles import default_predictors
+from .roles import MOST_LEVELS, default_predictors
 from .rows import FittedRows
 from .table import (
     as_numbers,
     column_of,
     is_name,
+    is_numeric,
     names_of,
     own_index,
 )
-from .times import steps_in_time, time_of
+from .times import Timeline, time_of
 from .typed_table import LABELS, TypedTable
 
 MISSING = ("drop", "informative")
@@ -36,7 +39,21 @@ class ModelFrame:
     rows: FittedRows
     keeps_gaps: bool
     time_column: str | None = None
+    ordered_by: str = ""  # in words
+    block_size: float | None = None
     left_out: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What the table says of how its rows hang together. Arrays cover the whole table."""
+
+    timeline: Timeline
+    may_guess_time: bool
+    series: Array | None  # codes of the subjects or sites, named or not
+    ids: dict[str, Array]
+    groups: Any  # the argument
+    coords: list[str]
 
 
 def prepare(
@@ -48,13 +65,13 @@ def prepare(
     weights: Any = None,
     groups: Any = None,
     time: Any = None,
-    coords: Sequence[str] = (),
+    coords: Any = None,
     kind: str | None = None,
     positive: Any = None,
     missing: str = "drop",
     categorical: Any = None,
     gap_codes: bool = True,
-) -> ModelFrame:
+) -> tuple[ModelFrame, Clues]:
     """`reserved` names columns with another role, which cannot be predictors by default."""
     table = typed.frame
     if not len(table):
@@ -69,21 +86,31 @@ def prepare(
     target = typed.column(response, "response")
     target_name = "y" if target.name is None else str(target.name)
     row_weights = _row_weights(typed, weights)
-    group = None if groups is None else typed.column(groups, "groups")
-    times, time_column = time_of(typed, time)
-    roles = {"response": response, "weights": weights, "groups": groups}
-    taken = {
-        *reserved,
-        *coords,
-        time_column,
-        *(_own_column(table, given) for given in roles.values()),
-    }
+    coords = coordinate_names(coords)
+    taken = {*reserved, *coords, _own_column(table, response), _own_column(table, weights)}
+    timeline = time_of(typed, time, taken)
+    taken.add(timeline.column)
+    ids: dict[str, Array] = {}
+    if groups is None or groups is True:
+        ids = identifiers(typed, _as_a_number(target), taken)
+        groups = next(iter(ids), groups) if groups else None
+    group = None if groups is None or isinstance(groups, bool) else typed.column(groups, "groups")
+    taken.add(group_column := None if group is None else _own_column(table, groups))
     names, left_out = _predictor_names(typed, predictors, taken, keeps_gaps, as_spelt)
+    id_names = [name for name in names if name in ids or name == group_column]
+    for name in id_names:
+        if table[name].nunique() > MOST_LEVELS and len(names) > 1 and name not in as_spelt:
+            names.remove(name)
+            left_out[name] = "it is an id, with too many values to be a category"
     if _own_column(table, response) in names:
         raise ValueError(f"'{target_name}' is the response, so it cannot be a predictor too.")
 
     columns = {name: table[name] for name in names}
-    categories = [n for n in names if n in as_spelt or typed.type_of(n) == LABELS]
+    categories = [
+        name
+        for name in names
+        if name in as_spelt or name in id_names or typed.type_of(name) == LABELS
+    ]
     while target_name in names:  # values given beside a predictor of that name
         target_name = "response" if target_name == "y" else f"{target_name}_response"
     codes: dict[str, tuple[float, ...]] = {}
@@ -107,7 +134,10 @@ def prepare(
     described = describe_response(target, target_name, kind, positive, target_name in as_spelt)
     encoding = Encoding(
         tuple(
-            _predictor(name, column, name in categories, name in as_spelt, keeps_gaps)
+            replace(
+                _predictor(name, column, name in categories, name in as_spelt, keeps_gaps),
+                is_id=name in id_names,
+            )
             for name, column in columns.items()
         ),
         unnamed_columns=0 if typed.has_names else table.shape[1],
@@ -120,18 +150,28 @@ def prepare(
         encoding.read(columns, len(kept)),
         described.encode(target).copy(),
         row_weights[kept],
-        steps_in_time(times, len(table))[kept],
-        None if times is None else times[kept],
+        kept,
+        None,
         None if group is None else pd.factorize(group.iloc[kept])[0],
         gap_counts,
         int(incomplete.sum()),
-        np.array([as_numbers(typed.column(name, "coords"), name)[kept] for name in coords])
-        if coords
-        else None,
+        read_coordinates(typed, coords)[:, kept] if coords else None,
     )
     _check_variation(rows, described, encoding)
     described, encoding = with_spans(described, encoding, rows, codes)
-    return ModelFrame(described, encoding, rows, keeps_gaps, time_column, left_out)
+    frame = ModelFrame(described, encoding, rows, keeps_gaps, timeline.column, left_out=left_out)
+    series = next(iter(ids.values()), None) if group is None else pd.factorize(group)[0]
+    return frame, Clues(timeline, time is None, series, ids, groups, coords)
+
+
+def _as_a_number(target: pd.Series) -> Array:
+    """Any response, roughly: its ranks, or whether it is the commonest label."""
+    if is_numeric(target):
+        return target.astype(float).rank().to_numpy()
+    codes = pd.factorize(target)[0]
+    return np.where(
+        codes < 0, np.nan, codes == np.bincount(codes + 1)[1:].argmax() if codes.max() >= 0 else 0
+    )
 
 
 def with_spans(

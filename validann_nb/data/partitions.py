@@ -8,10 +8,12 @@ import pandas as pd
 from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked, whole_number, within_limit
 from ..words import count
+from .blocks import coordinate_names, on_a_plane, read_coordinates, spatial_blocks
 from .labels import holds_measurements
 from .roles import PARTITION_NAME
 from .scheme import deal
 from .table import as_numbers, as_table, column_or_values
+from .typed_table import TypedTable
 
 PARTITIONINGS = ("kfold", "rep_kfold", "loocv", "boot")
 
@@ -52,16 +54,14 @@ def part_random(
     if replicates is None:
         replicates = 5 if method == "rep_kfold" else 1
     within_limit("folds", whole_number("replicates", replicates, 1), "Use fewer replicates.")
-    # A child stream, as the user may have simulated the data from this very seed.
-    (rng,) = np.random.default_rng(None if seed is None else whole_number("seed", seed)).spawn(1)
+    rng = _stream(seed)
     target = column_or_values(table, response, "response", isinstance(data, pd.DataFrame))
     if len(table) < 2:
         raise ValueError(f"A partition needs at least 2 rows, but the data has {len(table)}.")
-    if not holds_measurements(target, str(target.name)) or target.nunique() <= 2:
+    if _is_classes(target):
         strata = pd.factorize(target, use_na_sentinel=False)[0]
     else:
-        shares = pd.Series(as_numbers(target, str(target.name))).rank(method="first", pct=True)
-        strata = (shares.fillna(0).to_numpy() * 3.999).astype(int)  # quarters, from 0 to 3
+        strata = (_ranks(target) * 3.999).astype(int)  # quarters, from 0 to 3
 
     rows = np.arange(len(table))
     if method == "loocv":
@@ -73,6 +73,71 @@ def part_random(
         raise ValueError(f"folds={folds} is more than the {count(len(table), 'row')}. Use fewer.")
     else:
         parts = [deal(rows, strata, int(folds), rng) + 1 for _ in range(replicates)]
+    return _with_partitions(data, table, parts)
+
+
+@spell_checked
+def part_blocks(
+    data: pd.DataFrame,
+    response: Any,
+    coords: Any,
+    folds: int = 5,
+    size: float | None = None,
+    seed: int | None = None,
+) -> pd.DataFrame:
+    """Add a column of folds that are made of square blocks of sites, balanced by class.
+
+    Parameters
+    ----------
+    data : DataFrame
+    response : str or array-like
+    coords : two str
+        The columns of x and y.
+    folds : int
+    size : float, optional
+        A block's side in the coordinates' units; by default it follows how far the response
+        stays alike.
+    seed : int, optional
+
+    Returns
+    -------
+    DataFrame
+        A copy with a `.part` column, in place of any earlier ones.
+    """
+    table, names = TypedTable(data), coordinate_names(coords)
+    if not names:
+        raise ValueError("coords must name two columns, x and y.")
+    target, folds = table.column(response, "response"), whole_number("folds", folds, 2)
+    is_classes = _is_classes(target)
+    y = pd.factorize(target, use_na_sentinel=False)[0] if is_classes else _ranks(target)
+    side = None if size is None else real_number("size", size, 1e-100)
+    places = on_a_plane(read_coordinates(table, names), names)
+    blocks, side = spatial_blocks(places, y, is_classes, folds, side)
+    if blocks.max() + 1 < folds:
+        raise ValueError(
+            f"Blocks {side:g} wide leave only {count(blocks.max() + 1, 'block')} with sites, for "
+            f"{folds} folds. Use a smaller size, or fewer folds."
+        )
+    numbers = deal(blocks, y if is_classes else None, folds, _stream(seed))
+    return _with_partitions(data, table.frame, [numbers + 1])
+
+
+def _stream(seed: int | None) -> np.random.Generator:
+    """A child stream, as the user may have simulated the data from this very seed."""
+    return np.random.default_rng(None if seed is None else whole_number("seed", seed)).spawn(1)[0]
+
+
+def _is_classes(target: pd.Series) -> bool:
+    return not holds_measurements(target, str(target.name)) or target.nunique() <= 2
+
+
+def _ranks(target: pd.Series) -> Array:
+    """From 0 to 1."""
+    numbers = pd.Series(as_numbers(target, str(target.name)))
+    return numbers.rank(method="first", pct=True).fillna(0).to_numpy()
+
+
+def _with_partitions(data: Any, table: pd.DataFrame, parts: list[Array]) -> pd.DataFrame:
     names = [".part"] if len(parts) == 1 else [f".part{n + 1}" for n in range(len(parts))]
     table = data if isinstance(data, pd.DataFrame) else table
     earlier = [name for name in table.columns if PARTITION_NAME.fullmatch(str(name))]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from .gap_codes import codes_in
 from .table import is_numeric
-from .typed_table import DATES, NUMBERS, TypedTable
+from .typed_table import NUMBERS, TypedTable
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])id$)|[a-z](Id|ID)$")
 _COUNTER_NAME = re.compile(
@@ -17,11 +17,15 @@ _COUNTER_NAME = re.compile(
     re.IGNORECASE,
 )
 PARTITION_NAME = re.compile(r"\.part\d*")
-_MOST_LEVELS = 200
+MOST_LEVELS = 200
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.search(name))
 
 
 def looks_like_id(column: pd.Series, name: str) -> bool:
-    if _ID_NAME.search(name):
+    if is_id_name(name):
         return not is_numeric(column) or bool((column.dropna() % 1 == 0).all())
     if is_numeric(column) and _COUNTER_NAME.fullmatch(name):
         return column.is_unique and bool((column.dropna() % 1 == 0).all())
@@ -37,7 +41,7 @@ def reason_to_leave_out(table: TypedTable, name: str, keeps_gaps: bool = False) 
     column = table.frame[name]
     if PARTITION_NAME.fullmatch(name):
         return "it is a partition"
-    if table.type_of(name) == DATES or column.dtype.kind == "m":
+    if table.dates(name) is not None or column.dtype.kind == "m":
         return "it holds dates or times"
     gaps = np.mean(pd.isna(column.array)) if len(column) else 1
     if is_numeric(column) and (codes := codes_in(column)):
@@ -52,7 +56,7 @@ def reason_to_leave_out(table: TypedTable, name: str, keeps_gaps: bool = False) 
         return "it looks like an id"
     if table.type_of(name) != NUMBERS:
         labels = pd.Series(column.dropna().unique(), dtype=object).astype(str)
-        mostly_distinct = len(labels) > min(max(5, 0.5 * column.count()), _MOST_LEVELS)
+        mostly_distinct = len(labels) > min(max(5, 0.5 * column.count()), MOST_LEVELS)
         if mostly_distinct or labels.str.count(" ").mean() > 6:
             return "it looks like an id or free text"
         if (column.astype(object).isin([""])).mean() > 0.5 and not keeps_gaps:

@@ -10,21 +10,36 @@ from ..arrays import Array
 
 
 @dataclass(frozen=True)
+class HiddenGroups:
+    codes: Array
+    in_words: str  # such as "26 groups by 'boy'"
+    setting: str  # the argument that would hold them out in every fold
+    column: str | None = None
+
+
+@dataclass(frozen=True)
 class FittedRows:
     index: pd.Index  # of the whole table
     kept: Array  # positions in it of the rows used; every array below follows these
     values: Array  # (predictors, rows)
     y: Array
     weights: Array
-    steps: Array
+    steps: Array  # only neighbours are 1 apart
     time: Array | None
     groups: Array | None
     gaps: dict[str, int]  # per column, the gaps for which rows were dropped
     dropped: int
     coordinates: Array | None = None  # (2, rows)
+    blocks: Array | None = None  # of sites, where those are held out whole
+    hidden: HiddenGroups | None = None
+    past: int | None = None  # the predictor that is the response's latest value
 
     def __len__(self) -> int:
         return len(self.kept)
+
+    def in_order(self, positions: Array) -> Array:
+        """What sorts these rows by time, or else by their place in the table."""
+        return np.argsort((self.kept if self.time is None else self.time)[positions], kind="stable")
 
     @cached_property
     def fingerprints(self) -> Array:

@@ -1,6 +1,6 @@
 """Which rows belong together, and so may never be on both sides of a fold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,9 @@ import pandas as pd
 from ..arrays import Array
 from ..words import count
 from .rows import FittedRows, copies_among
+
+# With more units than this, chance balances the folds well enough.
+_MOST_TO_BALANCE = 1000
 
 
 @dataclass(frozen=True)
@@ -24,32 +27,43 @@ class Scheme:
     stratified: bool
     in_sequence: bool  # whether the order of the rows means something
 
+    @property
+    def wholes(self) -> Array | None:
+        """The blocks of sites or the groups, if there are any."""
+        return self.rows.groups if self.rows.blocks is None else self.rows.blocks
+
+    @property
+    def in_runs(self) -> bool:
+        """Whether folds are stretches of the sequence."""
+        return self.in_sequence and self.rows.blocks is None
+
+    def of_hidden_groups(self) -> "Scheme":
+        assert self.rows.hidden is not None
+        return Scheme(replace(self.rows, groups=self.rows.hidden.codes), self.stratified, False)
+
     def units(self, positions: Array) -> Array:
-        """Codes for what must be held out whole: groups, moments in time, or copies of a row."""
+        """Codes for what is held out whole: blocks, groups, moments in time, or copies of a row."""
         rows = self.rows
-        if self.in_sequence:
-            order = np.argsort(rows.steps[positions], kind="stable")
-            key = next(key for key in (rows.groups, rows.time, rows.steps) if key is not None)
+        if self.in_runs:
+            order = rows.in_order(positions)
+            key = next(key for key in (rows.groups, rows.time, rows.kept) if key is not None)
             units = np.empty(len(positions), int)
             units[order] = pd.factorize(key[positions[order]], use_na_sentinel=False)[0]
             return units
-        if rows.groups is not None:
-            return pd.factorize(rows.groups[positions])[0]
+        if self.wholes is not None:
+            return pd.factorize(self.wholes[positions])[0]
         copies = copies_among(rows, positions)
         return np.arange(len(positions)) if copies is None else copies
 
     def clusters(self) -> Array:
         """Codes for the rows whose errors cannot be taken as independent."""
         units = self.units(np.arange(len(self.rows)))
-        if self.rows.time is None or self.rows.groups is not None:
-            return units
-        # Neighbours in time err together, so stretches of rows count as one.
-        return units // max(1, int(np.sqrt(units.max())))
+        return units if self.rows.time is None or self.wholes is not None else stretches(units)
 
     def deal(self, positions: Array, units: Array, folds: int, rng: np.random.Generator) -> Array:
         """(folds, positions): which rows each fold holds out."""
         strata = self.rows.y[positions] if self.stratified else None
-        numbers = deal(units, strata, folds, None if self.in_sequence else rng)
+        numbers = deal(units, strata, folds, None if self.in_runs else rng)
         return numbers == np.arange(folds)[:, None]
 
     def inner_folds(
@@ -59,13 +73,12 @@ class Scheme:
         units = self.units(positions)
         if (folds := min(most, int(units.max()) + 1)) < 2:
             return np.zeros((0, len(positions)), bool)
-        times = 1 if self.in_sequence else replicates
+        times = 1 if self.in_runs else replicates
         return np.concatenate([self.deal(positions, units, folds, rng) for _ in range(times)])
 
     def mixes(self, fold: Fold) -> bool:
         """Whether a row, or a group, is on both sides."""
-        units = self.rows.steps if self.rows.groups is None else self.rows.groups
-        return bool(np.isin(units[fold.test], units[fold.train]).any())
+        return _parts(self.rows.kept if self.rows.groups is None else self.rows.groups, fold)
 
     def checked(self, fold: Fold) -> Fold:
         if len(fold.train) < 2:
@@ -83,14 +96,25 @@ class Scheme:
 
     def is_as_strict_as(self, other: "Scheme", folds: tuple[Fold, ...]) -> bool:
         """Whether these folds, made under this scheme, keep apart all that the other must."""
-        ours, theirs = self.rows, other.rows
+        ours, theirs, every = self.rows, other.rows, np.arange(len(self.rows))
         if theirs.time is not None and (
-            ours.time is None or not np.array_equal(ours.steps, theirs.steps)
+            ours.time is None or not np.array_equal(ours.in_order(every), theirs.in_order(every))
         ):
+            return False
+        if theirs.blocks is not None and any(_parts(theirs.blocks, fold) for fold in folds):
             return False
         return theirs.groups is None or (
             ours.groups is not None and not any(map(other.mixes, folds))
         )
+
+
+def _parts(units: Array, fold: Fold) -> bool:
+    return bool(np.isin(units[fold.test], units[fold.train]).any())
+
+
+def stretches(moments: Array) -> Array:
+    """Neighbours in time err together, so each stretch of these ranks counts as one."""
+    return moments // max(1, int(np.sqrt(moments.max())))
 
 
 def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generator | None) -> Array:
@@ -102,6 +126,8 @@ def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generato
         # A few big units could leave a fold empty, so then count units instead of rows.
         blocks = starts if len(np.unique(starts)) == folds else np.arange(total) * folds // total
         return blocks[units]
+    if total <= min(_MOST_TO_BALANCE, len(units) / 1.25):
+        return _balanced(units, strata, folds, rng)[units]
     order = rng.permutation(total)
     if strata is not None:
         unit_strata = np.empty(total, int)
@@ -111,3 +137,16 @@ def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generato
     numbers = np.empty(total, int)
     numbers[order] = np.arange(total) % folds
     return numbers[units]
+
+
+def _balanced(units: Array, strata: Array | None, folds: int, rng: np.random.Generator) -> Array:
+    """A fold per unit. Roughly the largest first, each goes where its classes are most lacking."""
+    classes = np.zeros_like(units) if strata is None else pd.factorize(strata)[0]
+    shares = np.zeros((units.max() + 1, classes.max() + 1))
+    np.add.at(shares, (units, classes), 1)
+    shares /= shares.sum(axis=0)
+    held, numbers = np.zeros((folds, shares.shape[1])), np.empty(len(shares), int)
+    for unit in np.argsort(-shares.max(axis=1) * rng.uniform(0.5, 1, len(shares))):
+        numbers[unit] = np.lexsort([held.sum(axis=1), held @ shares[unit]])[0]
+        held[numbers[unit]] += shares[unit]
+    return numbers

@@ -1,13 +1,20 @@
-"""What orders the rows in time."""
+"""What orders the rows in time, and which rows are neighbours."""
 
-from typing import Any
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..words import quoted
+from .date_columns import calendar_columns, dates_in
 from .table import as_numbers, is_name, is_numeric
 from .typed_table import TypedTable
+
+LONGEST_LAG = 40
+_BIRTH = re.compile(r"(?i)birth|born|(?<![a-z])dob(?![a-z])")
 
 
 def as_times(column: pd.Series, name: str) -> Array:
@@ -28,31 +35,75 @@ def as_times(column: pd.Series, name: str) -> Array:
     return dates.dt.tz_localize(None).to_numpy("datetime64[us]")
 
 
-def lone_dates(typed: TypedTable) -> pd.Series | None:
-    """The only date column, or else an index of dates."""
-    table, dates = typed.frame, typed.date_columns
-    if len(dates) == 1:
-        return table[dates[0]]
-    dated = isinstance(table.index, pd.DatetimeIndex | pd.PeriodIndex)
-    return pd.Series(table.index, table.index).rename(None) if dated else None
+class Timeline(NamedTuple):
+    values: Array | None = None
+    in_words: str = ""  # what orders the rows
+    column: str | None = None  # the one that the user named
 
 
-def time_of(table: TypedTable, time: Any) -> tuple[Array | None, str | None]:
-    """The rows' times, and the name of the column that they came from."""
-    if time is True:
-        return np.arange(1.0, len(table) + 1), None
-    if time is False:
-        return None, None
-    column = lone_dates(table) if time is None else table.column(time, "time")
-    if column is None:
-        return None, None
-    name = column.name if is_name(time) else None
-    return as_times(column, name or "time"), name
+def _found_times(typed: TypedTable, others: Collection[Any]) -> Timeline:
+    table = typed.frame
+    dated = {n: d for n in table if n not in others and (d := typed.dates(n)) is not None}
+
+    def merit(name: str) -> tuple[Any, ...]:
+        times = as_times(dated[name], name)
+        rising = np.mean(times[1:] >= times[:-1]) if len(times) > 1 else 0
+        known = round(dated[name].count() / len(table), 1)
+        return not _BIRTH.search(name), known, round(rising, 1), dated[name].nunique()
+
+    if varying := [name for name, dates in dated.items() if dates.nunique() > 1]:
+        name = max(varying, key=merit) if len(varying) > 1 else varying[0]
+        return Timeline(as_times(dated[name], name), f"'{name}'")
+    if isinstance(table.index, pd.DatetimeIndex | pd.PeriodIndex):
+        return Timeline(as_times(pd.Series(table.index), "time"), "the index")
+    if calendar := calendar_columns(table.drop(columns=[n for n in others if n in table])):
+        return Timeline(as_times(calendar[0], "time"), quoted(calendar[1]))
+    return Timeline()
 
 
-def steps_in_time(time: Array | None, rows: int) -> Array:
-    """Each row's place in the sequence, by which neighbours and gaps are told."""
-    steps = np.arange(rows)
-    if time is not None:
-        steps[np.argsort(time, kind="stable")] = np.arange(rows)
+def by_position(rows: int) -> Timeline:
+    return Timeline(np.arange(1.0, rows + 1), "their place in the table")
+
+
+def time_of(table: TypedTable, time: Any, others: Collection[Any] = ()) -> Timeline:
+    """`others` are columns with another role."""
+    if time is None:
+        return _found_times(table, others)
+    if time is True or time is False:
+        return by_position(len(table)) if time else Timeline()
+    column, name = table.column(time, "time"), str(time) if is_name(time) else None
+    dates = dates_in(str(column.name), column)
+    times = as_times(column if dates is None else dates, name or "time")
+    return Timeline(times, f"'{name}'" if name else "the times given", name)
+
+
+def steps_in_time(time: Array | None, groups: Array | None, rows: int) -> Array:
+    """Each row's place in a sequence in which only neighbours are 1 apart.
+
+    Neighbours are in one group, and as far apart in time as is usual in the table.
+    """
+    if time is None and groups is None:
+        return np.arange(rows)
+    moments = np.arange(float(rows)) if time is None else _on_one_scale(time)
+    order = np.lexsort([moments] if groups is None else [moments, groups])
+    waits = np.ones(max(rows - 1, 0)) if time is None else np.diff(moments[order])
+    if groups is not None:
+        waits[groups[order][1:] != groups[order][:-1]] = np.nan
+    usual = np.quantile(waits[waits > 0], 0.5, method="lower") if (waits > 0).any() else 1
+    strides = np.nan_to_num(np.maximum(np.round(waits / usual), waits > 0), nan=np.inf)
+    steps = np.zeros(rows, int)
+    steps[order[1:]] = np.minimum(strides, LONGEST_LAG + 1).cumsum()
     return steps
+
+
+def _on_one_scale(time: Array) -> Array:
+    """Where a daily series has no weekends, Monday follows Friday."""
+    if time.dtype.kind != "M":
+        return time
+    known, days = ~np.isnat(time), time.astype("datetime64[D]")
+    moments = np.full(len(time), np.nan)
+    if known.sum() >= 15 and (days == time)[known].all() and np.is_busday(days[known]).all():
+        moments[known] = np.busday_count(days[known].min(), days[known])
+    elif known.any():
+        moments[known] = (time[known] - time[known].min()).astype(float)
+    return moments

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from .date_columns import dates_in
 from .labels import holds_measurements
 from .table import as_table, column_or_values, has_names, is_date, own_index
 
@@ -15,6 +16,7 @@ class TypedTable:
         self.frame = as_table(data, argument)
         self.has_names, self.has_index = has_names(data), own_index(data) is not None
         self._types: dict[str, str] = {}
+        self._dates: dict[str, pd.Series | None] = {}
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -28,10 +30,11 @@ class TypedTable:
         """By name, or from values for the table's rows."""
         return column_or_values(self.frame, given, argument, self.has_index)
 
-    @property
-    def date_columns(self) -> list[str]:
-        may_be = (name for name, dtype in self.frame.dtypes.items() if dtype.kind in "MOU")
-        return [name for name in may_be if self.type_of(name) == DATES]
+    def dates(self, name: str) -> pd.Series | None:
+        """A column as dates, if it spells them in any way."""
+        if name not in self._dates:
+            self._dates[name] = dates_in(name, self.frame[name])
+        return self._dates[name]
 
 
 def _type_of(column: pd.Series, name: str) -> str:

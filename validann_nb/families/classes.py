@@ -1,18 +1,21 @@
 """Classes, judged by log loss. Two of them take one output, and more take one each."""
 
 import numpy as np
+from scipy import special
 
 from ..arrays import Array
 from ..stats.classes import agreement, confusion_counts
 from ..stats.moments import mean
 from ..stats.predictions import Predictions
-from .family import Family, Targets
+from ..stats.ranking import placements
+from .family import Family, Margin, Targets
 
 
 class Classes(Family):
     # A trace of decay keeps separable classes from running away.
     loss, possible_range, baseline_decay = "cross_entropy", (0.0, 1.0), 0.05
-    error_name, skill_name = "LogLoss", "Kappa"
+    error_name, skill_name = "LogLoss", "AUC"
+    no_skill = 0.5
     error_in_words, regression_in_words = "log loss", "logistic regression"
     constant_in_words = "the class frequencies"
     scores_in_words = (
@@ -37,6 +40,37 @@ class Classes(Family):
     def constant(self, y: Array, weights: Array) -> Array:
         shares = np.bincount(y.astype(int), weights, len(self.response.levels)) / weights.sum()
         return shares[[self.response.positive]] if self.response.outputs == 1 else shares
+
+    def persistence(self, past: Array, known_past: Array, y: Array, weights: Array) -> Array:
+        """How often each class followed this one, drawn a little towards the constant."""
+        outputs, overall = (
+            np.full((self.response.outputs, len(past)), np.nan),
+            self.constant(y, weights),
+        )
+        for value in np.unique(known_past[~np.isnan(known_past)]):
+            after = known_past == value
+            shares = after.sum() * self.constant(y[after], weights[after]) + overall
+            outputs[:, past == value] = shares[:, None] / (after.sum() + 1)
+        return outputs
+
+    def skill_interval(self, pairs: Predictions, margin_of: Margin) -> tuple[float, float]:
+        """On the log odds of the AUC."""
+        scored = np.flatnonzero(~np.isnan(pairs.aucs))
+        if not len(scored):
+            return np.nan, np.nan
+        area, influence = pairs.aucs[scored].mean(), np.zeros(len(pairs))
+        for code in scored:
+            own = pairs.obs == code
+            share = mean(own, pairs.weights)
+            places = placements(pairs.ranking[code], own, pairs.weights) - pairs.aucs[code]
+            influence += places / np.where(own, share, 1 - share) / len(scored)
+        if not 1e-9 < area < 1 - 1e-9:  # no row varies, but few rows can rank perfectly by luck
+            fewest = min(np.count_nonzero(pairs.obs == code) for code in scored)
+            luck = (1 - 0.05 ** (1 / fewest)) / 2
+            return max(0, area - luck), min(1, area + luck)
+        reach = margin_of(influence) / (area * (1 - area))
+        lower, upper = special.expit(special.logit(area) + np.array([-reach, reach]))
+        return lower, upper
 
     def output_losses(self, outputs: Array, y: Array) -> Array:
         if outputs.shape[-2] == 1:

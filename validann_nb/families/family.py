@@ -1,6 +1,7 @@
 """What a kind of response decides."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -9,6 +10,9 @@ import numpy as np
 from ..arrays import Array
 from ..data.response import Response
 from ..stats.predictions import Predictions
+
+# From each row's influence on a statistic, half the width of its interval.
+Margin = Callable[[Array], float]
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ class Family(ABC):
     possible_range: ClassVar[tuple[float, float] | None]  # of an output
     baseline_decay: ClassVar[float]
     error_name: ClassVar[str]  # the score by which models are compared
-    skill_name: ClassVar[str]  # the score that runs from 0 for a constant to 1
+    skill_name: ClassVar[str]  # the score that is 1 for a perfect model
+    no_skill: ClassVar[float]  # its value for a constant
     error_in_words: ClassVar[str]
     regression_in_words: ClassVar[str]
     constant_in_words: ClassVar[str]
@@ -49,6 +54,13 @@ class Family(ABC):
         """The outputs of the best guess that knows no predictor."""
 
     @abstractmethod
+    def persistence(self, past: Array, known_past: Array, y: Array, weights: Array) -> Array:
+        """The outputs of a guess that knows only the last value, and what followed in training."""
+
+    @abstractmethod
+    def skill_interval(self, pairs: Predictions, margin_of: Margin) -> tuple[float, float]: ...
+
+    @abstractmethod
     def output_losses(self, outputs: Array, y: Array) -> Array:
         """The loss of each row, from (..., outputs, rows)."""
 
@@ -62,6 +74,9 @@ class Family(ABC):
     def mean_loss(self, error: float) -> float:
         """From the score that `error_name` names."""
         return error
+
+    def error(self, mean_loss: Array) -> Array:
+        return mean_loss
 
     def error_per_loss(self, first: float, second: float) -> float:
         """What turns a difference of these two mean losses into one of their errors."""

@@ -4,9 +4,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..stats.metrics import error_scores
-from ..stats.moments import mean, standard_deviation
+from ..stats.moments import centred, mean, standard_deviation
 from ..stats.predictions import Predictions
-from .family import Family, Targets
+from .family import Family, Margin, Targets
 
 OUTPUT_RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0), "exp": (0.0, np.inf)}
 
@@ -14,6 +14,7 @@ OUTPUT_RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0), "exp": (0.0, np.inf
 class Gaussian(Family):
     loss, possible_range, baseline_decay = "squared_error", None, 1e-6
     error_name, skill_name = "RMSE", "CE"
+    no_skill = 0.0
     error_in_words, regression_in_words, constant_in_words = "RMSE", "linear regression", "the mean"
     scores_in_words = (
         "RMSE (root mean squared error) and MAE (mean absolute error) are in the response's units, "
@@ -33,6 +34,18 @@ class Gaussian(Family):
     def constant(self, y: Array, weights: Array) -> Array:
         return np.array([mean(y, weights)])
 
+    def persistence(self, past: Array, known_past: Array, y: Array, weights: Array) -> Array:
+        return past[None]
+
+    def skill_interval(self, pairs: Predictions, margin_of: Margin) -> tuple[float, float]:
+        """On the logarithm of the share of variance that is left."""
+        losses, squares = self.losses(pairs), np.square(centred(pairs.obs, pairs.weights))
+        loss, variance = mean(losses, pairs.weights), mean(squares, pairs.weights)
+        if not variance:
+            return np.nan, np.nan
+        reach = np.exp(margin_of(losses / loss - squares / variance)) if loss else 1
+        return 1 - loss / variance * reach, 1 - loss / variance / reach
+
     def output_losses(self, outputs: Array, y: Array) -> Array:
         return np.square(outputs[..., 0, :] - y)
 
@@ -44,6 +57,9 @@ class Gaussian(Family):
 
     def mean_loss(self, error: float) -> float:
         return np.square(error)
+
+    def error(self, mean_loss: Array) -> Array:
+        return np.sqrt(mean_loss)
 
     def error_per_loss(self, first: float, second: float) -> float:
         return 1 / (first**0.5 + second**0.5 or 1)  # as a² - b² = (a - b)(a + b)

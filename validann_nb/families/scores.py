@@ -1,5 +1,6 @@
-"""Headline scores, and the uncertainty of a difference between two sets of predictions."""
+"""Headline scores, their uncertainty, and that of a difference between two sets of predictions."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,39 @@ def score_table(rows: dict[str, Predictions]) -> pd.DataFrame:
     return table
 
 
+def _margin(pairs: Predictions, units: Array, values: Array) -> float:
+    """Half the 95% interval of their mean. `units` numbers the rows that vary independently."""
+    weights = pairs.weights
+    totals = np.bincount(units, (values - mean(values, weights)) * weights)[np.bincount(units) > 0]
+    freedom = max(len(totals) - 1, 1)
+    error = np.linalg.norm(totals / weights.sum()) * np.sqrt(len(totals) / freedom)
+    # Folds share training rows, so the plain standard error is too small; this allows for it.
+    widening = np.sqrt(2) if pairs.source == "held-out" else 1
+    return float(special.stdtrit(freedom, 0.975) * error * widening)
+
+
+def interval_table(lines: dict[str, tuple[Predictions, Array]]) -> pd.DataFrame:
+    """From each line's predictions and units: 95% intervals of its error and its skill."""
+    return pd.DataFrame([_intervals(*line) for line in lines.values()], list(lines))
+
+
+def _intervals(pairs: Predictions, units: Array) -> dict[str, float]:
+    family, margin_of = family_of(pairs.response), partial(_margin, pairs, units)
+    with np.errstate(all="ignore"):
+        losses = family.losses(pairs)
+        loss = mean(losses, pairs.weights)
+        reach = np.exp(margin_of(losses) / loss) if loss else 1
+        ends = {
+            family.error_name: family.error(np.array([loss / reach, loss * reach])).tolist(),
+            family.skill_name: family.skill_interval(pairs, margin_of),
+        }
+    return {
+        f"{name}_{end}": value
+        for name, both in ends.items()
+        for end, value in zip(("lower", "upper"), both, strict=True)
+    }
+
+
 class Difference(NamedTuple):
     """One error minus another, in RMSE or log loss, with its 95% interval."""
 
@@ -37,15 +71,11 @@ class Difference(NamedTuple):
 
 
 def difference(first: Predictions, second: Predictions, units: Array) -> Difference:
-    """From the paired losses of the same rows. `units` numbers the rows that vary independently."""
+    """From the paired losses of the same rows."""
     family, weights = family_of(first.response), first.weights
     losses = family.losses(first), family.losses(second)
     change = losses[0] - losses[1]
     average = mean(change, weights)
-    totals = np.bincount(units, (change - average) * weights)[np.bincount(units) > 0]
-    freedom = max(len(totals) - 1, 1)
-    error = np.linalg.norm(totals / weights.sum()) * np.sqrt(len(totals) / freedom)
-    # Folds share training rows, so the plain standard error is too small; this allows for it.
-    margin = special.stdtrit(freedom, 0.975) * error * np.sqrt(2)
+    margin = _margin(first, units, change)
     factor = family.error_per_loss(mean(losses[0], weights), mean(losses[1], weights))
     return Difference(average * factor, (average - margin) * factor, (average + margin) * factor)

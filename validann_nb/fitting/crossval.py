@@ -5,18 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array
 from ..checks import LARGEST_PREDICTION, within_limit
-from ..engine.batch import Plan
+from ..data.scheme import Fold
 from ..engine.network import Architecture
 from ..engine.trainer import Progress, Steps, Trainer
-from ..families import family_of
-from .ensemble import Ensemble
-from .held_out import HeldOut
+from .baselines import Baselines, fit_baselines
+from .held_out import HeldOut, scoring_weights
 from .predictor import FittedPredictor
 from .problem import Problem
 from .scaled_rows import ScaledRows
+from .thresholds import performance_table, scoring_sets, statistics_by_set, thresholds_within
 
 # Each sample is a scaled copy of its rows, so only this many cells of them exist at once.
 _CELLS_AT_ONCE = 40_000_000
@@ -39,6 +40,8 @@ class SampleFit(Generic[F]):
     details: Any = None  # the method's own
     decay: float | None = None
     thresholds: dict[str, float] = field(default_factory=dict)  # of two classes, by name
+    unseen: Array | None = None  # inner folds' scores of the sample's rows, to choose those by
+    performance: pd.DataFrame | None = None  # at each of them, on held-out rows
     # How much of the recipe was done. Only folds that did as much can speak for the model.
     share_done: float = 1.0
 
@@ -57,22 +60,26 @@ FitSamples = Callable[[Trainer, list[ScaledRows]], Steps[list[SampleFit[Any] | N
 
 
 def check_size(problem: Problem, arch: Architecture, networks_per_fit: int, way_out: str) -> None:
-    networks = networks_per_fit * (1 + len(problem.folds))
+    networks = networks_per_fit * (1 + len(problem.all_folds))
     within_limit("weights in one network", arch.n_weights, "Use a smaller size or fewer inputs.")
     within_limit("networks in one fit", networks, way_out)
     within_limit("weights over all networks", networks * arch.n_weights, way_out)
 
 
 def cross_validate(
-    problem: Problem, fit_samples: FitSamples, act_out: str, precise: bool = False
+    problem: Problem,
+    fit_samples: FitSamples,
+    act_out: str,
+    precise: bool = False,
+    sets_thresholds: bool = True,
 ) -> Steps[tuple[list[SampleFit], HeldOut | None]]:
     """The fit to all rows, followed by each fold's if they all got as far as it did."""
     yield Progress(0.0, "Starting")
     rows, trainer = problem.data.rows, Trainer(problem.executor)
-    subsets = [np.arange(len(rows)), *(fold.train for fold in problem.folds)]
+    subsets = [np.arange(len(rows)), *(fold.train for fold in problem.all_folds)]
     at_once = max(2, _CELLS_AT_ONCE // (len(rows) * len(problem.data.encoding.indicators)))
     fits: list[SampleFit | None] = []
-    baselines: list[tuple[Ensemble, Array]] = []
+    baselines: list[Baselines] = []
     for first in range(0, len(subsets), at_once):
         numbers = range(first, min(first + at_once, len(subsets)))
         samples = [
@@ -81,65 +88,82 @@ def cross_validate(
         with trainer.share(numbers.start / len(subsets), numbers.stop / len(subsets)):
             with trainer.share(0, 0.95):
                 fits += yield from fit_samples(trainer, samples)
+            if sets_thresholds and problem.data.response.is_binary:
+                for sample, fit in zip(samples, fits[first:], strict=True):
+                    if fit is not None:
+                        set_thresholds(
+                            fit, thresholds_within(sample, fit.predictor, fit.unseen), problem
+                        )
             if fits[0] is None:
                 raise StoppedError
             if any(fit is None or fit.share_done != fits[0].share_done for fit in fits):
                 return [replace(fits[0], share_done=0)], None
             with trainer.share(0.95, 1), trainer.unstoppable():
-                baselines += yield from _baselines(trainer, [d for d in samples if d.number])
+                baselines += yield from fit_baselines(trainer, [d for d in samples if d.number])
     done = [fit for fit in fits if fit is not None]
-    return done, _held_out(problem, done[1:], baselines) if problem.folds else None
+    if not (count := len(problem.folds)):
+        return done, None
+    held_out = _held_out(problem, problem.folds, done[1 : 1 + count], baselines[:count])
+    if problem.new_group_folds:
+        by_group = _held_out(problem, problem.new_group_folds, done[1 + count :], baselines[count:])
+        held_out = replace(held_out, new_groups=replace(by_group, folds_in_words=""))
+    if done[0].thresholds:
+        done[0].performance = performance_of(problem, done[: 1 + count], held_out)
+    return done[: 1 + count], held_out
 
 
-def _baselines(trainer: Trainer, samples: list[ScaledRows]) -> Steps[list[tuple[Ensemble, Array]]]:
-    """Per sample: linear or logistic regression, and the mean or the class frequencies."""
-    if not samples:
-        return []
-    problem = samples[0].problem
-    response = problem.data.response
-    family = family_of(response)
-    act_out = family.inverse_link
-    arch = Architecture(len(problem.data.encoding.indicators), 0, response.outputs, act_out=act_out)
-    samples = [
-        d
-        if d.act_out == act_out
-        else ScaledRows(problem, d.number, problem.folds[d.number - 1].train, act_out)
-        for d in samples
-    ]
-    start = np.zeros((1, arch.n_weights))
-    batches = [
-        sample.batch(start, family.baseline_decay * sample.usual_weight) for sample in samples
-    ]
-    trained = yield from trainer.train(
-        "Fitting the baselines", Plan(arch, family.loss, 200), batches
-    )
-    return [
-        (
-            sample.ensemble(arch, result.weights, np.ones(1)),
-            family.constant(sample.y, sample.weights),
-        )
-        for sample, result in zip(samples, trained, strict=True)
-    ]
+def set_thresholds(fit: SampleFit[Any], thresholds: dict[str, float], problem: Problem) -> None:
+    fit.thresholds = thresholds
+    if rule := problem.thresholds.default:
+        fit.predictor = replace(fit.predictor, threshold=thresholds[rule])
+
+
+def performance_of(
+    problem: Problem, fits: Sequence[SampleFit], held_out: HeldOut
+) -> pd.DataFrame | None:
+    """Each fold is scored at its own thresholds. `fits` begin with the fit to all rows."""
+    data, numbers = problem.data, held_out.fold_numbers
+    present = data.rows.y == data.response.positive
+    tested, weights = held_out.tested, scoring_weights(data.response, data.rows)
+    sets = scoring_sets(numbers, np.array(held_out.replicates)[numbers], present[tested])
+    if not sets or not all(fit.thresholds for fit in fits):
+        return None
+    thresholds = np.array([[*fit.thresholds.values()] for fit in fits])
+    scored = held_out.outputs["held_out"][0], present[tested], weights[tested]
+    statistics = statistics_by_set(*scored, thresholds[1 + numbers].T, sets)
+    return performance_table(statistics, thresholds[0], present, problem.thresholds.names)
 
 
 def _held_out(
-    problem: Problem, fits: Sequence[SampleFit], baselines: Sequence[tuple[Ensemble, Array]]
+    problem: Problem, folds: list[Fold], fits: Sequence[SampleFit], baselines: Sequence[Baselines]
 ) -> HeldOut:
-    encoding, parts = problem.data.encoding, []
-    for fold, fit, (linear, constant) in zip(problem.folds, fits, baselines, strict=True):
-        values = problem.data.rows.values[:, fold.test]
-        parts.append(
-            {
-                "held_out": fit.predictor.outputs(encoding, values),
-                "linear": linear.outputs(encoding, values),
-                "constant": np.repeat(constant[:, None], len(fold.test), axis=1),
-            }
-        )
+    encoding, values = problem.data.encoding, problem.data.rows.values
+
+    def outputs_of(number: int, rows: Array) -> dict[str, Array]:
+        own = {"held_out": fits[number].predictor.outputs(encoding, values[:, rows])}
+        return own | baselines[number].outputs(problem, folds[number].train, rows)
+
+    parts = [outputs_of(number, fold.test) for number, fold in enumerate(folds)]
     outputs = {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
     if not (np.abs(outputs["held_out"]) < LARGEST_PREDICTION).all():
         raise ValueError(
             "The network's predictions overflow on rows that it was not fitted to. Use bounded "
             "units such as act_hid='tanh' with act_out='linear', or correct extreme values."
         )
+    levels = {}
+    if _differ_in_prevalence(problem, baselines):
+        some = np.arange(0, values.shape[1], 1 + values.shape[1] // 2000)
+        parts = [outputs_of(number, some) for number in range(len(folds))]
+        levels = {name: np.transpose([p[name].mean(axis=1) for p in parts]) for name in outputs}
+    cuts = np.array([baseline.threshold for baseline in baselines])
+    thresholds = {"linear": cuts} if problem.thresholds.default else {}
     predictors = tuple(fit.predictor for fit in fits)
-    return HeldOut(problem.folds_in_words, tuple(problem.folds), predictors, outputs)
+    return HeldOut(problem.folds_in_words, tuple(folds), predictors, outputs, thresholds, levels)
+
+
+def _differ_in_prevalence(problem: Problem, baselines: Sequence[Baselines]) -> bool:
+    response = problem.data.response
+    if not response.is_classes:
+        return False
+    shares = response.chances(np.transpose([baseline.constant for baseline in baselines]))
+    return bool((shares.max(axis=1) > 1.2 * shares.min(axis=1)).any())

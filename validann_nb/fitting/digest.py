@@ -20,6 +20,9 @@ class Digest:
     folds_in_words: str | None
     checksum: str  # of all the rows together, by which the same table is known again
     scores: pd.DataFrame
+    score_intervals: pd.DataFrame
+    hidden_groups: str | None
+    past: int | None
     margins: Array  # at LEVELS; empty where there are no intervals
     outlines: Array  # (predictors, 5), rounded
     spreads: Array  # of each input, rounded

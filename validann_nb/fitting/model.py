@@ -14,7 +14,7 @@ from ..data.response import Response
 from ..data.rows import FittedRows
 from ..data.scheme import Scheme
 from ..families import Family, family_of
-from ..families.scores import score_table
+from ..families.scores import interval_table, score_table
 from ..stats.intervals import check_level, conformal_margins
 from ..stats.predictions import Predictions
 from ..version import versions
@@ -49,7 +49,7 @@ class MethodHooks(Protocol):
     def remedy_for_overfitting(self, model: "FittedModel") -> str: ...
     def mirrored_details(self, details: Any) -> Any: ...
     def findings(self, model: "FittedModel") -> Any: ...
-    def section(self, structure: Any, sites: Any) -> Any: ...
+    def section(self, structure: Any) -> Any: ...
 
 
 @dataclass(eq=False, repr=False)
@@ -68,6 +68,7 @@ class FittedModel:
     details: Any = None  # the method's own
     decay: float | None = None
     thresholds: dict[str, float] = field(default_factory=dict)
+    threshold_scores: pd.DataFrame | None = None  # held out, at each of those
     stopped: bool = False
     versions: dict[str, str] = field(default_factory=versions)
     data_code: str = ""  # Python that loads the data, where that is known
@@ -106,13 +107,37 @@ class FittedModel:
 
     @property
     def scores(self) -> pd.DataFrame:
-        """Rows `training`, and with cross-validation `held_out`, `linear` and `constant`."""
+        """Rows `training`, and with cross-validation `held_out`, `linear` and `constant`.
+
+        `new_groups` and `persistence` join them where they apply.
+        """
         return (self.digest.scores if self.digest else self._scores).copy()
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
         training = {} if self.training is None else {"training": self.training}
         return score_table(training | self.cross_validated)
+
+    @cached_property
+    def score_intervals(self) -> pd.DataFrame:
+        """95% intervals of the error and the skill, for `held_out` and any `new_groups`."""
+        if self.digest:
+            return self.digest.score_intervals
+        lines = {}
+        if validation := self.validation:
+            lines["held_out"] = self.scheme.clusters()[validation.tested]
+            if validation.new_groups:
+                units = self.scheme.of_hidden_groups().clusters()
+                lines["new_groups"] = units[validation.new_groups.tested]
+        return interval_table({k: (self.cross_validated[k], units) for k, units in lines.items()})
+
+    @property
+    def hidden_groups(self) -> str | None:
+        """In words, the groups that `new_groups` holds out."""
+        if self.digest:
+            return self.digest.hidden_groups
+        scored = self.rows and self.validation and self.validation.new_groups and self.rows.hidden
+        return scored.in_words if scored else None
 
     @property
     def family(self) -> Family:
@@ -193,7 +218,13 @@ class FittedModel:
         if self.validation is None or self.rows is None:
             return {}
         validation, rows = self.validation, self.rows
-        return {key: validation.predictions(key, self.response, rows) for key in validation.outputs}
+        lines = {
+            key: validation.predictions(key, self.response, rows) for key in validation.outputs
+        }
+        if validation.new_groups is None:
+            return lines
+        by_group = validation.new_groups.predictions("held_out", self.response, rows)
+        return {"held_out": lines.pop("held_out"), "new_groups": by_group} | lines
 
     @cached_property
     def tested(self) -> Predictions | None:
@@ -213,4 +244,5 @@ class FittedModel:
             validation=self.validation and self.validation.mirrored(),
             details=self.recipe.mirrored_details(self.details),
             thresholds={},
+            threshold_scores=None,
         )

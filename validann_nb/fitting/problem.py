@@ -1,19 +1,21 @@
 """What every recipe starts from: the prepared rows, their folds and a seed."""
 
 import secrets
-from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, TypedDict
 
 import numpy as np
 
-from ..checks import true_or_false, whole_number
-from ..data.folds import make_folds, partition_columns
+from ..checks import real_number, true_or_false, whole_number
+from ..data.dependence import with_dependence
+from ..data.folds import folds_to_deal, is_forward, make_folds, new_group_folds, partition_columns
+from ..data.hidden_groups import by_identifier
 from ..data.model_frame import ModelFrame, prepare
 from ..data.scheme import Fold, Scheme
 from ..data.typed_table import TypedTable
+from ..stats.thresholds import default_threshold, threshold_names
 
 
 class Options(TypedDict, total=False):
@@ -23,8 +25,11 @@ class Options(TypedDict, total=False):
     cv: Any
     groups: Any
     time: Any
+    coords: Any
     kind: str | None
     positive: Any
+    thr: Any
+    sens: float
     missing: str
     categorical: Any
     gap_codes: bool
@@ -35,6 +40,7 @@ class Options(TypedDict, total=False):
 
 DEFAULT_OPTIONS: dict[str, Any] = dict.fromkeys(Options.__annotations__) | {
     "cv": "auto",
+    "sens": 0.9,
     "missing": "drop",
     "gap_codes": True,
     "scale": True,
@@ -55,6 +61,19 @@ class Draw(IntEnum):
 
 
 @dataclass(frozen=True)
+class ThresholdRule:
+    names: list[str]  # those to report
+    sens: float
+    default: str | None  # the one that predictions use; None for one half
+
+
+def threshold_rule(thr: Any, sens: Any) -> ThresholdRule:
+    names = threshold_names(thr)
+    default = None if thr is None else default_threshold(names)
+    return ThresholdRule(names, real_number("sens", sens, 0, 1), default)
+
+
+@dataclass(frozen=True)
 class Problem:
     data: ModelFrame
     scheme: Scheme
@@ -62,7 +81,13 @@ class Problem:
     folds_in_words: str
     seed: int
     scale: bool
+    thresholds: ThresholdRule
+    new_group_folds: list[Fold]
     executor: Executor | None = None
+
+    @property
+    def all_folds(self) -> list[Fold]:
+        return self.folds + self.new_group_folds
 
 
 def new_seed(seed: Any) -> int:
@@ -77,7 +102,6 @@ def new_problem(
     *,
     order_matters: bool = False,
     usual_folds: int | None = None,
-    coords: Sequence[str] = (),
 ) -> Problem:
     """`data` may be a problem already, as when a model is cross-validated again on other folds."""
     if isinstance(data, Problem):
@@ -89,30 +113,48 @@ def new_problem(
         raise ValueError("executor must be a concurrent.futures.Executor, or None.")
     table = TypedTable(data)
     reserved = partition_columns(table.frame, cv)
-    frame = prepare(table, response, predictors, reserved=reserved, coords=coords, **settings)
+    rule = threshold_rule(settings.pop("thr"), settings.pop("sens"))
+    frame, clues = prepare(table, response, predictors, reserved=reserved, **settings)
+    if rule.default and not frame.response.is_binary:
+        raise ValueError(f"thr applies to two classes, which '{frame.response.name}' is not.")
+    frame = with_dependence(frame, clues, table, folds_to_deal(table, cv))
+    if is_forward(table, cv) and (groups := frame.rows.groups) is not None:
+        # A forecast is of known groups, so new ones become a question of their own.
+        hidden = by_identifier(clues.groups if isinstance(clues.groups, str) else "groups", groups)
+        frame = replace(frame, rows=replace(frame.rows, groups=None, hidden=hidden))
     scheme = Scheme(
         frame.rows, frame.response.is_classes, order_matters or frame.rows.time is not None
     )
     rng = np.random.default_rng([seed, Draw.FOLDS])
     folds, in_words = make_folds(table, frame, scheme, cv, rng, usual_folds)
-    return Problem(frame, scheme, folds, in_words, seed, true_or_false("scale", scale), executor)
+    scale, by_group = true_or_false("scale", scale), new_group_folds(scheme, folds, rng)
+    return Problem(frame, scheme, folds, in_words, seed, scale, rule, by_group, executor)
 
 
 OPTIONS_DOC = """\
     weights : str or array-like, optional
         A column or values; a weight of k counts as k copies of the row.
-    cv : "auto", int, str, splitter or None
+    cv : "auto", "forward", int, str, splitter or None
         A number of folds, a partition column or prefix, an object with `.split`, (train, test)
-        positions, or None for no cross-validation.
-    groups : str or array-like, optional
-        A column or values; each group is held out whole.
+        positions, or None for no cross-validation. "forward" predicts later rows from earlier.
+    groups : str, array-like or bool, optional
+        A column or values; each group is held out whole. By default groups are looked for, and
+        scored in `new_groups`. True holds those out in every fold, and False ignores them.
     time : str, array-like or bool, optional
         A column or values that order the rows, which makes folds contiguous. True takes the
-        rows' own order. By default a lone date column is used; False ignores it.
+        rows' own order. By default dates are looked for; False ignores them.
+    coords : two str, optional
+        Columns of x and y, which make folds of spatial blocks. They are not predictors unless
+        you name them.
     kind : {"continuous", "nominal", "ordinal"}, optional
         Overrides what the response looks like.
     positive : label, optional
         The positive one of two classes; by default the later.
+    thr : str or list of str, optional
+        For two classes, the thresholds to report; all by default. `predict` then uses
+        max_sens_spec, or the first of these if that is not among them, in place of one half.
+    sens : float
+        The share of the positive class that the "sensitivity" threshold must find.
     missing : {"drop", "informative"}
         Drop rows with gaps, or keep them and learn from the gaps.
     categorical : list of str, optional

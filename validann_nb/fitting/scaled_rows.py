@@ -28,7 +28,7 @@ class ScaledRows:
         rows, self.unmerged = problem.data.rows, positions
         self.weights = rows.weights[positions]
         if problem.scheme.in_sequence:
-            order = np.argsort(rows.steps[positions], kind="stable")
+            order = rows.in_order(positions)
             positions, self.weights = positions[order], self.weights[order]
         elif rows.groups is None and (copies := copies_among(rows, positions)) is not None:
             positions = positions[np.unique(copies, return_index=True)[1]]
@@ -73,7 +73,8 @@ class ScaledRows:
             else:
                 spread = 0
             if self.problem.scale:
-                self.centre[number] = self.fill[number]
+                # An id's inputs are all 0 for a new subject; uncentred, decay makes that typical.
+                self.centre[number] = 0 if encoding.of_ids[number] else self.fill[number]
                 # An endless scale gives a constant input no weight, whatever it is elsewhere.
                 usual = _INDICATOR_SCALE if encoding.indicators[number] else spread
                 self.scale[number] = usual if spread and np.ptp(line) else np.inf

@@ -51,8 +51,7 @@ class Method:
     def findings(self, model: FittedModel) -> Iterable[Finding]:
         return ()
 
-    def section(self, structure: Structure, sites: Any) -> Section:
-        """`sites` are rows to map, for a model that has coordinates."""
+    def section(self, structure: Structure) -> Section:
         return network_section(structure)
 
     def mirrored_details(self, details: Any) -> Any:
@@ -126,6 +125,7 @@ class FittingMethod(Method):
             details=fit.details,
             decay=fit.decay,
             thresholds=fit.thresholds,
+            threshold_scores=fit.performance,
             stopped=fit.share_done < 1,
             left_out=data.left_out,
         )

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from ..arrays import Array
-from .moments import sample_size
+from .moments import mean, sample_size
 from .predictions import Predictions
 
 
@@ -36,3 +37,13 @@ def calibration(pairs: Predictions, fewest: int = 1) -> Calibration:
     sums = np.array([np.bincount(bins, pairs.weights * x, count) for x in (said, happened, 1)])
     said, happened, rows = sums[:, sums[2] > 0]
     return Calibration(said / rows, happened / rows, rows * sample_size(pairs.weights) / rows.sum())
+
+
+def odds_factor(said: Array, share: float, weights: Array) -> float:
+    """What the odds must be multiplied by for the probabilities to average that share."""
+    from scipy.optimize import brentq
+
+    log_odds = special.logit(np.clip(said, 1e-12, 1 - 1e-12))
+    return float(
+        np.exp(brentq(lambda s: mean(special.expit(log_odds + s), weights) - share, -60, 60))
+    )

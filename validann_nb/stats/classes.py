@@ -106,7 +106,7 @@ def rankings(pairs: Predictions, cumulative: bool = False) -> dict[str, tuple[Ar
     if response.is_binary:
         codes = [response.positive]
     elif cumulative and response.kind == "ordinal":
-        at_least = np.cumsum(pairs.prob[::-1], axis=0)[::-1]
+        at_least = np.cumsum(pairs.ranking[::-1], axis=0)[::-1]
         return _two_sided(
             {
                 f"at least {level}": (at_least[code], pairs.obs >= code)
@@ -115,7 +115,7 @@ def rankings(pairs: Predictions, cumulative: bool = False) -> dict[str, tuple[Ar
         )
     else:
         codes = list(range(len(response.levels)))
-    return _two_sided({response.class_name(c): (pairs.prob[c], pairs.obs == c) for c in codes})
+    return _two_sided({response.class_name(c): (pairs.ranking[c], pairs.obs == c) for c in codes})
 
 
 def _two_sided(curves: dict[str, tuple[Array, Array]]) -> dict[str, tuple[Array, Array]]:

@@ -123,7 +123,7 @@ def _of_ratios(pairs: Predictions) -> dict[str, float]:
 
 def _of_sequence(pairs: Predictions, rmse: float) -> dict[str, float]:
     """These compare neighbours, so they skip pairs across a gap and ignore row weights."""
-    error, adjacent = pairs.residuals, np.diff(pairs.steps) == 1
+    error, adjacent = pairs.residuals, pairs.follows
     values = {"NSC": _sign_changes(error, adjacent)}
     if not adjacent.any():
         return values | dict.fromkeys(["PI", "MSDE", "IRMSE"], np.nan)
@@ -152,7 +152,7 @@ def _reason(name: str, pairs: Predictions, n_weights: int | None) -> str:
         return "it takes logarithms, and some values are negative"
     if name == "PEP":
         return "the highest observation is not above 0"
-    if name in ("PI", "MSDE", "IRMSE") and not (np.diff(pairs.steps) == 1).any():
+    if name in ("PI", "MSDE", "IRMSE") and not pairs.follows.any():
         return "no two rows are neighbours"
     if name == "IRMSE":
         return "the observations change by the same amount at every row"

@@ -23,8 +23,9 @@ class Predictions:
     weights: Array
     index: pd.Index
     positions: Array  # in their table, from 0
-    steps: Array  # places in the sequence of rows, gaps included
+    steps: Array  # places in a sequence in which only neighbours are 1 apart
     time: Array | None = None
+    aligned: Array | None = None  # `prob`, freed of each fold's own level
 
     def __len__(self) -> int:
         return len(self.obs)
@@ -58,6 +59,34 @@ class Predictions:
     def residuals(self) -> Array:
         return self.obs - self.pred
 
+    @property
+    def signed_errors(self) -> Array:
+        """Residuals or, for classes, what happened minus its probability."""
+        if not self.response.is_classes:
+            return self.residuals
+        if self.prob is None:
+            return (self.obs != self.pred).astype(float)
+        if self.response.is_binary:
+            return (self.obs == self.response.positive) - self.prob[self.response.positive]
+        return 1 - self.prob[self.obs.astype(int), np.arange(len(self))]
+
+    @property
+    def ranking(self) -> Array:
+        """What the rows are ranked by, as (classes, rows)."""
+        assert self.prob is not None
+        return self.prob if self.aligned is None else self.aligned
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool((self.weights != 1).any())
+
+    @cached_property
+    def follows(self) -> Array:
+        """Of rows in sequence, whether each but the first is the lone neighbour of the last."""
+        strides = np.diff(self.steps)
+        alone = np.append(True, strides != 0) & np.append(strides != 0, True)
+        return (strides == 1) & alone[1:] & alone[:-1]
+
     @cached_property
     def aucs(self) -> Array:
         """Of each class against the rest."""
@@ -65,7 +94,7 @@ class Predictions:
         if self.prob is None:
             return np.full(len(response.levels), np.nan)
         codes = [response.positive] if response.is_binary else range(len(response.levels))
-        areas = [auc(self.prob[code], self.obs == code, self.weights) for code in codes]
+        areas = [auc(self.ranking[code], self.obs == code, self.weights) for code in codes]
         return np.resize(areas, len(response.levels))
 
     def take(self, rows: Array) -> "Predictions":
@@ -79,6 +108,7 @@ class Predictions:
             positions=self.positions[rows],
             steps=self.steps[rows],
             time=None if self.time is None else self.time[rows],
+            aligned=None if self.aligned is None else self.aligned[:, rows],
         )
 
     def in_sequence(self) -> "Predictions":

@@ -46,3 +46,12 @@ def cuts(scores: Array, positive: Array, weights: Array) -> Cuts:
     values, codes = np.unique(-scores, return_inverse=True)
     hits, misses = (np.bincount(codes, weights * side).cumsum() for side in (positive, ~positive))
     return Cuts(-values, hits, misses)
+
+
+def placements(scores: Array, positive: Array, weights: Array) -> Array:
+    """For each row, the share of the other side that it is rightly ranked against (DeLong)."""
+    codes = np.unique(scores, return_inverse=True)[1]
+    hits, misses = (np.bincount(codes, weights * side) for side in (positive, ~positive))
+    below = (misses.cumsum() - misses / 2) / misses.sum()
+    above = 1 - (hits.cumsum() - hits / 2) / hits.sum()
+    return np.where(positive, below[codes], above[codes])

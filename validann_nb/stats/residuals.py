@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Array
+from ..data.times import LONGEST_LAG
 from .predictions import Predictions
 
 
@@ -13,12 +14,39 @@ def standardised(pairs: Predictions) -> Array:
     return pairs.residuals / (spread or np.abs(pairs.residuals).max() or 1)
 
 
+def _lagged_products(pairs: Predictions) -> tuple[Array, Array, float]:
+    """From lag 1: sums of products over the sum of squares, their pairs, and the moments."""
+    places = pairs.steps - pairs.steps.min()
+    rows = np.bincount(places)
+    # Rows of one moment count as their mean, and a gap adds nothing.
+    series = np.bincount(places, pairs.residuals - pairs.residuals.mean()) / np.maximum(rows, 1)
+    present = (rows > 0).astype(float)
+    lags = range(1, min(int(10 * np.log10(len(pairs))), len(pairs) - 1, LONGEST_LAG) + 1)
+    products, counts = (np.array([x[lag:] @ x[:-lag] for lag in lags]) for x in (series, present))
+    return products / (series @ series or 1), counts, present.sum()
+
+
 def autocorrelation(pairs: Predictions) -> Array:
-    """From lag 1. A gap in the sequence adds nothing, so only true neighbours are paired."""
-    series = np.zeros(np.ptp(pairs.steps) + 1)
-    series[pairs.steps - pairs.steps.min()] = pairs.residuals - pairs.residuals.mean()
-    lags = range(1, min(int(10 * np.log10(len(pairs))), len(pairs) - 1, 40) + 1)
-    return np.array([series[lag:] @ series[:-lag] for lag in lags]) / (series @ series or 1)
+    return _lagged_products(pairs)[0]
+
+
+def correlation_of_neighbours(pairs: Predictions) -> tuple[Array, Array]:
+    """The same, but not shrunk by gaps or short groups; and how many pairs each rests on."""
+    correlations, counts, moments = _lagged_products(pairs)
+    return np.clip(correlations * moments / np.maximum(counts, 1), -1, 1), counts
+
+
+def spatial_correlation(residuals: Array, places: Array) -> tuple[float, float]:
+    """Moran's I over each site's five nearest neighbours, and its standard error by chance."""
+    from scipy.spatial import KDTree
+
+    sites = len(residuals)
+    _, nearest = KDTree(places.T).query(places.T, min(6, sites))
+    # Among sites at one spot, any may come first.
+    others = np.argsort(nearest == np.arange(sites)[:, None], axis=1, kind="stable")[:, :-1]
+    nearest, centred = np.take_along_axis(nearest, others, axis=1), residuals - residuals.mean()
+    moran = centred @ centred[nearest].mean(axis=1) / (centred @ centred or 1)
+    return float(moran), float(np.sqrt(2 / nearest.size))
 
 
 def partial_autocorrelation(correlations: Array) -> Array:

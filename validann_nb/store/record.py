@@ -9,7 +9,7 @@ import pandas as pd
 from ..data.encoding import Encoding, Predictor
 from ..data.gap_codes import GapCodes
 from ..data.response import Response
-from ..data.rows import FittedRows
+from ..data.rows import FittedRows, HiddenGroups
 from ..data.scheme import Fold
 from ..engine.network import Architecture
 from ..fitting.digest import Digest
@@ -17,7 +17,7 @@ from ..fitting.ensemble import Ensemble
 from ..fitting.held_out import HeldOut
 from ..fitting.model import FittedModel, Variable
 from ..methods import METHODS
-from ..statements import Finding, Verdict
+from ..statements import Check, Finding, Verdict
 from .plain_values import Record, index_from, index_record, table_from, table_record
 
 
@@ -30,16 +30,19 @@ _ARCHITECTURE = _same("inputs", "hidden", "outputs", "act_hid", "act_out", "skip
 _NETWORKS = _same("weights", "shares", "fill", "offset", "scale", "threshold")
 _FOLD = _same("train", "test")
 _ROWS = _same("kept", "values", "y", "weights", "steps", "time", "groups", "coordinates", "dropped")
+_ROWS |= _same("blocks", "past")
+_HIDDEN = _same("codes", "in_words", "setting", "column")
+_HELD_OUT = _same("outputs", "thresholds") | {"scheme": "folds_in_words", "mean_outputs": "levels"}
 _MODEL = _same("value", "history", "decay", "thresholds", "stopped", "versions", "data_code")
 _FINDING = _same(
     "code", "severity", "validity", "title", "evidence", "advice", "chart", "about_the_fit"
 )
-_VERDICT = _same("validity", "question", "status", "text")
+_VERDICT = _same("validity", "question", "status", "text", "checks")
 _DIGEST = _same(
     "rows", "table_rows", "tested_rows", "checksum", "margins", "outlines", "spreads", "rare_levels"
 )
-_DIGEST |= {"scheme": "folds_in_words"}
-_DIGEST_TABLES = _same("scores", "importance", "importance_spread")
+_DIGEST |= _same("hidden_groups", "past") | {"scheme": "folds_in_words"}
+_DIGEST_TABLES = _same("scores", "score_intervals", "importance", "importance_spread")
 
 
 def _pick(part: Any, keys: dict[str, str]) -> Record:
@@ -52,6 +55,7 @@ def _fields(record: Record, keys: dict[str, str]) -> dict[str, Any]:
 
 def to_record(model: FittedModel) -> Record:
     response, rows, held_out = model.response, model.rows, model.validation
+    performance = model.threshold_scores
     details = METHODS[model.method].details_to_record(model.details)
     return _pick(model, _MODEL) | {
         "method": model.method,
@@ -66,7 +70,8 @@ def to_record(model: FittedModel) -> Record:
             "output_per_class": response.output_per_class,
         },
         "predictors": [
-            _column_record(p) | {"gap_input": p.gap_input} for p in model.encoding.predictors
+            _column_record(p) | {"gap_input": p.gap_input, "is_id": p.is_id}
+            for p in model.encoding.predictors
         ],
         "unnamed_columns": model.encoding.unnamed_columns,
         "networks": _networks_record(model.predictor),
@@ -74,9 +79,8 @@ def to_record(model: FittedModel) -> Record:
         "details": {
             k: table_record(v) if isinstance(v, pd.DataFrame) else v for k, v in details.items()
         },
-        "rows": rows
-        and _pick(rows, _ROWS)
-        | {"index": index_record(rows.index), "gaps": list(rows.gaps.items())},
+        "performance": None if performance is None else table_record(performance),
+        "rows": rows and _rows_record(rows),
         "held_out": held_out and _held_out_record(held_out),
         "digest": model.digest and _digest_record(model.digest),
     }
@@ -84,7 +88,10 @@ def to_record(model: FittedModel) -> Record:
 
 def from_record(record: Record) -> FittedModel:
     method, response, rows = METHODS[record["method"]], record["response"], record["rows"]
-    predictors = (Predictor(**_column(p), gap_input=p["gap_input"]) for p in record["predictors"])
+    predictors = (
+        Predictor(**_column(p), gap_input=p["gap_input"], is_id=p["is_id"])
+        for p in record["predictors"]
+    )
     details = {k: table_from(v) if isinstance(v, dict) else v for k, v in record["details"].items()}
     return FittedModel(
         method,
@@ -100,10 +107,8 @@ def from_record(record: Record) -> FittedModel:
             k: Variable(v["variable"]) if isinstance(v, dict) else v
             for k, v in record["settings"].items()
         },
-        rows=rows
-        and FittedRows(
-            index=index_from(rows["index"]), gaps=dict(rows["gaps"]), **_fields(rows, _ROWS)
-        ),
+        rows=rows and _rows(rows),
+        threshold_scores=record["performance"] and table_from(record["performance"]),
         validation=record["held_out"] and _held_out(record["held_out"]),
         digest=record["digest"] and _digest(record["digest"]),
         members=table_from(record["members"]),
@@ -127,6 +132,20 @@ def _column(record: Record) -> dict[str, Any]:
     return {"name": record["name"], "levels": tuple(record["levels"]), "gap_codes": known}
 
 
+def _rows_record(rows: FittedRows) -> Record:
+    return _pick(rows, _ROWS) | {
+        "index": index_record(rows.index),
+        "gaps": list(rows.gaps.items()),
+        "hidden_groups": rows.hidden and _pick(rows.hidden, _HIDDEN),
+    }
+
+
+def _rows(record: Record) -> FittedRows:
+    hidden = record["hidden_groups"] and HiddenGroups(**_fields(record["hidden_groups"], _HIDDEN))
+    index, gaps = index_from(record["index"]), dict(record["gaps"])
+    return FittedRows(index=index, gaps=gaps, hidden=hidden, **_fields(record, _ROWS))
+
+
 def _networks_record(networks: Any) -> Record:
     return _pick(networks.arch, _ARCHITECTURE) | _pick(networks, _NETWORKS)
 
@@ -142,13 +161,17 @@ def _networks(record: Record) -> Ensemble:
 def _held_out_record(held_out: HeldOut) -> Record:
     pairs = zip(held_out.folds, held_out.predictors, strict=True)
     folds = [_pick(fold, _FOLD) | {"networks": _networks_record(fitted)} for fold, fitted in pairs]
-    return {"scheme": held_out.folds_in_words, "folds": folds, "outputs": held_out.outputs}
+    by_group = held_out.new_groups and _held_out_record(held_out.new_groups)
+    return _pick(held_out, _HELD_OUT) | {"folds": folds, "new_groups": by_group}
 
 
 def _held_out(record: Record) -> HeldOut:
     folds = tuple(Fold(**_fields(fold, _FOLD)) for fold in record["folds"])
     predictors = tuple(_networks(fold["networks"]) for fold in record["folds"])
-    return HeldOut(record["scheme"], folds, predictors, record["outputs"])
+    by_group = record["new_groups"] and _held_out(record["new_groups"])
+    return HeldOut(
+        folds=folds, predictors=predictors, new_groups=by_group, **_fields(record, _HELD_OUT)
+    )
 
 
 def _digest_record(digest: Digest) -> Record:
@@ -168,5 +191,10 @@ def _digest(record: Record) -> Digest:
         **_fields(record, _DIGEST),
         **{field: table_from(table) for field, table in _fields(record, _DIGEST_TABLES).items()},
         findings=[Finding(**_fields(finding, _FINDING)) for finding in record["findings"]],
-        verdicts=[Verdict(**_fields(verdict, _VERDICT)) for verdict in record["verdicts"]],
+        verdicts=list(map(_verdict, record["verdicts"])),
     )
+
+
+def _verdict(record: Record) -> Verdict:
+    fields = _fields(record, _VERDICT)
+    return Verdict(checks=tuple(map(Check._make, fields.pop("checks"))), **fields)

@@ -75,7 +75,7 @@ class ClassJudgement(Judgement):
         structure = self.diagnostics.structure
         if structure is None or structure.loss_rises is None:
             return None
-        rises = np.maximum(structure.loss_rises, 0)
+        rises = np.maximum(structure.loss_rises, 0) * structure.drivers
         scaled = pd.Series(rises / (rises.max() or 1) * 100, structure.model.predictors)
         return scaled.iloc[structure.ranking[: self.shown.top_importance]].rename("importance")
 

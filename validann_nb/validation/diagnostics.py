@@ -1,12 +1,14 @@
 """Everything known about one model on one set of rows. Results and views read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array
+from ..families.scores import interval_table, score_table
 from ..fitting.digest import Digest
 from ..fitting.model import FittedModel
 from ..stats.metrics import Metrics, all_metrics
@@ -23,12 +25,16 @@ class Diagnostics:
     structure: Structure | None = None
     n_weights: int | None = None
     row_labels: bool = True  # whether rows go by their index, and not by position
+    replicate: int = 0  # of the folds, whose held-out rows are `pairs`
 
     @cached_property
     def pairs(self) -> Predictions | None:
         """The rows that views lead with: those given, or else held-out ones, or else training."""
         if self.given is not None:
             pairs: Predictions | None = self.given.pairs
+        elif self.model and self.model.validation and self.replicate:
+            tests = self.model.validation.tests_of(self.replicate)
+            pairs = self.model.cross_validated["held_out"].take(tests)
         else:
             pairs = None if self.model is None else self.model.tested or self.model.training
         return pairs if pairs is None or self.row_labels else pairs.by_position()
@@ -49,9 +55,42 @@ class Diagnostics:
             return None if self.new is None else self.new.values[number, self.given.pairs.positions]
         if self.model is None or self.model.rows is None:
             return None
-        validation = self.model.validation
-        at = slice(None) if validation is None else validation.tested[validation.first_tests]
-        return self.model.rows.values[number, at]
+        return self.model.rows.values[number, self._own_rows]
+
+    @property
+    def _own_rows(self) -> Array:
+        assert self.model is not None and self.model.rows is not None and self.pairs is not None
+        return self.model.rows.kept.searchsorted(self.pairs.positions)
+
+    @property
+    def coordinates(self) -> Array | None:
+        """Of the rows of `pairs`."""
+        if self.given is not None:
+            return self.given.coordinates
+        places = self.model and self.model.rows and self.model.rows.coordinates
+        return places[:, self._own_rows] if isinstance(places, np.ndarray) else None
+
+    @property
+    def replicates(self) -> list["Diagnostics"]:
+        """The same for each of the first few deals of the folds."""
+        validation = self.model.validation if self.model and self.given is None else None
+        deals = validation.replicates[-1] + 1 if validation else 1
+        return [self, *(replace(self, replicate=n) for n in range(1, min(deals, 5)))]
+
+    @cached_property
+    def scores(self) -> pd.DataFrame | None:
+        """With intervals: of the rows given, or else the model's own. The first line leads."""
+        model, given = self.model, self.given
+        if given is None:
+            if model is None or not model.tested_rows:
+                return None
+            return model.scores.drop("training").join(model.score_intervals)
+        lines, pairs = {"given": given.pairs}, given.pairs
+        past = getattr(model and (model.digest or model.rows), "past", None)
+        last = None if past is None or self.is_classes else self.predictor_of_pairs(past)
+        if last is not None:
+            lines["persistence"] = replace(pairs, pred=np.where(np.isnan(last), pairs.pred, last))
+        return score_table(lines).join(interval_table({"given": (pairs, given.clusters)}))
 
     @cached_property
     def metrics(self) -> Metrics:
@@ -103,6 +142,11 @@ def diagnose(
 
 
 def diagnose_on(
-    model: FittedModel, newdata: Any, obs: Any = None, time: Any = None, grid: str = "range"
+    model: FittedModel,
+    newdata: Any,
+    obs: Any = None,
+    time: Any = None,
+    grid: str = "range",
+    groups: Any = None,
 ) -> Diagnostics:
-    return diagnose(model, *predicted_rows(model, newdata, "newdata", obs, time), grid)
+    return diagnose(model, *predicted_rows(model, newdata, "newdata", obs, time, groups), grid)

@@ -9,12 +9,14 @@ import pandas as pd
 
 from ..arrays import Array
 from ..checks import LARGEST_NUMBER, LARGEST_PREDICTION, within_limit
+from ..data.blocks import read_coordinates
 from ..data.gap_codes import codes_in, without_gap_codes
 from ..data.labels import (
     check_spelling,
     unseen_labels,
 )
 from ..data.response import Response
+from ..data.scheme import stretches
 from ..data.table import (
     as_column,
     column_of,
@@ -30,6 +32,8 @@ from ..fitting.model import FittedModel
 from ..stats.predictions import Predictions
 from ..words import quoted
 
+_FEWEST_CLUSTERS = 5
+
 
 @dataclass(frozen=True)
 class PairedRows:
@@ -37,6 +41,18 @@ class PairedRows:
 
     pairs: Predictions
     dropped: int
+    groups: Array | None = None  # of each pair
+    coordinates: Array | None = None
+
+    @property
+    def clusters(self) -> Array:
+        """Codes for the pairs whose errors cannot be taken as independent."""
+        pairs = self.pairs
+        if self.groups is not None and len(np.unique(self.groups)) >= _FEWEST_CLUSTERS:
+            return self.groups
+        if pairs.time is None:
+            return np.arange(len(pairs))
+        return stretches(np.unique(pairs.time, return_inverse=True)[1])
 
 
 def complete_pairs(
@@ -45,12 +61,13 @@ def complete_pairs(
     columns: tuple[Array, Array, Array | None],
     index: pd.Index,
     time: Array | None = None,
+    groups: Array | None = None,
 ) -> PairedRows:
     obs, pred, prob = columns
     rows = len(obs)
-    weights, steps = np.ones(rows), steps_in_time(time, rows)
+    weights, steps = np.ones(rows), steps_in_time(time, groups, rows)
     # Without times the two are equal, and keeping one spares an array as long as the data.
-    positions = steps if time is None else np.arange(rows)
+    positions = steps if time is None and groups is None else np.arange(rows)
     pairs = Predictions(response, source, obs, pred, prob, weights, index, positions, steps, time)
     if 0 < np.fmax.reduce(np.abs(obs), initial=0) < 1 / LARGEST_NUMBER:
         raise ValueError("The observed values are too small to compute with. Change their units.")
@@ -69,10 +86,12 @@ def complete_pairs(
             "Check the data for empty columns."
         )
     if len(kept) < rows:
-        return PairedRows(pairs.take(kept), rows - len(kept))
+        return PairedRows(
+            pairs.take(kept), rows - len(kept), None if groups is None else groups[kept]
+        )
     # Results are worked out on first use, by when the user may have changed the arrays given.
     own = replace(pairs, obs=obs.copy(), pred=pred.copy(), time=copy(time))
-    return PairedRows(own, 0)
+    return PairedRows(own, 0, groups)
 
 
 def beside_obs(obs: Any, values: Any, shaped: Any, argument: str) -> Any:
@@ -85,12 +104,18 @@ def beside_obs(obs: Any, values: Any, shaped: Any, argument: str) -> Any:
     return line_up(shaped, argument, "obs", index, by_label)
 
 
+def _group_codes(table: TypedTable, groups: Any) -> Array | None:
+    if groups is None or groups is False:
+        return None
+    return pd.factorize(table.column(groups, "groups"), use_na_sentinel=False)[0]
+
+
 def title_of(column: pd.Series, fallback: str) -> str:
     return fallback if column.name is None else str(column.name)
 
 
 def given_series(
-    obs: Any, sim: Any, time: Any, gap_codes: bool, response: Response | None = None
+    obs: Any, sim: Any, time: Any, groups: Any, gap_codes: bool, response: Response | None = None
 ) -> PairedRows:
     """Observed and simulated values of one response."""
     observed = as_column(obs, "obs")
@@ -102,11 +127,16 @@ def given_series(
         )
     values = Response("obs").encode(observed), Response("sim").encode(simulated)
     no_columns = pd.DataFrame(index=observed.index)
-    times, _ = time_of(
-        TypedTable(no_columns if own_index(obs) is not None else no_columns.to_numpy()), time
-    )
+    table = TypedTable(no_columns if own_index(obs) is not None else no_columns.to_numpy())
     response = response or Response(title_of(observed, "the response"))
-    return complete_pairs(response, "given", (*values, None), observed.index, times)
+    return complete_pairs(
+        response,
+        "given",
+        (*values, None),
+        observed.index,
+        time_of(table, time).values,
+        _group_codes(table, groups),
+    )
 
 
 @dataclass(frozen=True)
@@ -135,7 +165,7 @@ def observed_column(model: FittedModel, table: pd.DataFrame) -> str:
 
 
 def predicted_rows(
-    model: FittedModel, data: Any, argument: str, obs: Any, time: Any
+    model: FittedModel, data: Any, argument: str, obs: Any, time: Any, groups: Any = None
 ) -> tuple[NewRows, PairedRows]:
     """The model's predictions for new rows, beside what was observed there."""
     typed = TypedTable(data, argument)
@@ -166,4 +196,19 @@ def predicted_rows(
     if response.gap_codes.span is None and is_numeric(observed) and not response.is_classes:
         observed = without_gap_codes(response.name, observed)[0]
     columns = response.gap_codes.blank(response.name, response.encode(observed)), pred, prob
-    return rows, complete_pairs(response, "new", columns, table.index, time_of(typed, time)[0])
+    if groups is None:
+        named = [
+            model.settings.get("groups"),
+            *(p.name for p in model.encoding.predictors if p.is_id),
+        ]
+        named.append(model.rows and model.rows.hidden and model.rows.hidden.column)
+        groups = next((name for name in named if isinstance(name, str) and name in table), None)
+    times = time_of(typed, time, [observed.name]).values
+    given = complete_pairs(
+        response, "new", columns, table.index, times, _group_codes(typed, groups)
+    )
+    if (coords := model.settings.get("coords")) and set(coords) <= set(table):
+        given = replace(
+            given, coordinates=read_coordinates(typed, coords)[:, given.pairs.positions]
+        )
+    return rows, given

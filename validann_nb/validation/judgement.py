@@ -12,6 +12,7 @@ from ..statements import Finding
 from .diagnostics import Diagnostics
 from .findings import all_findings
 from .structure import Structure
+from .verdict import verdicts
 
 
 class Judgement:
@@ -29,6 +30,18 @@ class Judgement:
     def findings(self) -> list[Finding]:
         """Objects with `code`, `severity` and `text`, the worst first."""
         return all_findings(self.diagnostics)
+
+    @property
+    def verdict(self) -> dict[str, str]:
+        """The answers, under "predictive", "replicative" and "structural"."""
+        return {one.validity: one.answer for one in verdicts(self.diagnostics, self.findings)}
+
+    @property
+    def checks(self) -> pd.DataFrame:
+        """What each answer rests on: columns `validity`, `check` and `outcome`."""
+        answers = verdicts(self.diagnostics, self.findings)
+        lines = [(one.validity, *check) for one in answers for check in one.checks]
+        return pd.DataFrame(lines, columns=["validity", "check", "outcome"])
 
     def by_position(self) -> Self:
         """The same, with rows named by their place in the table."""
@@ -52,12 +65,14 @@ class Judgement:
     @property
     def ri(self) -> pd.DataFrame | None:
         """Relative importance: a row for each method, whose absolute values sum to 100."""
-        return self.diagnostics.structure and self.diagnostics.structure.ri
+        structure = self.diagnostics.structure
+        return structure and structure.ri.loc[:, structure.drivers]
 
     @property
     def ri_spread(self) -> pd.DataFrame | None:
         """Low and high importance over the members or restarts."""
-        return self.diagnostics.structure and self.diagnostics.structure.ri_spread
+        structure = self.diagnostics.structure
+        return structure and structure.ri_spread.loc[:, structure.drivers]
 
     @property
     def y_hat(self) -> pd.DataFrame | None:

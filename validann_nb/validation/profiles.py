@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from ..data.encoding import Encoding, Predictor
+from ..data.encoding import NEW_GROUP, Encoding, Predictor
 from ..fitting.model import FittedModel
 from ..words import round_step
 
@@ -39,6 +39,8 @@ def outline(encoding: Encoding, values: Array) -> Array:
         known = line[~np.isnan(line)]
         if not len(known):
             lines.append(np.zeros(5))
+        elif predictor.is_id:
+            lines.append(np.full(5, NEW_GROUP))
         elif predictor.levels:
             lines.append(np.full(5, np.bincount(known.astype(int)).argmax()))
         else:

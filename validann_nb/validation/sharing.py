@@ -12,8 +12,9 @@ from ..fitting.model import FittedModel
 from ..stats.intervals import conformal_margins
 from ..words import two_digits
 from .diagnostics import diagnose
-from .findings import all_findings, verdicts
+from .findings import all_findings
 from .profiles import rounded
+from .verdict import verdicts
 
 
 def without_rows(model: FittedModel) -> FittedModel:
@@ -53,6 +54,9 @@ def _digest(model: FittedModel) -> Digest:
         folds_in_words=model.folds_in_words,
         checksum=checksum(model.rows.fingerprints),
         scores=model.scores,
+        score_intervals=model.score_intervals,
+        hidden_groups=model.hidden_groups,
+        past=model.rows.past,
         margins=margins,
         outlines=structure.outlines,
         spreads=np.array([two_digits(spread) for spread in structure.spreads]),

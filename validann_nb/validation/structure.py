@@ -135,7 +135,8 @@ class Structure:
     def shown_inputs(self) -> Array:
         spans = zip(self.model.encoding.spans, self.hidden_levels, strict=True)
         hidden = [span.start + code for span, codes in spans for code in codes]
-        return np.delete(np.arange(len(self.model.encoding.indicators)), hidden)
+        shown = np.delete(np.arange(len(self.model.encoding.indicators)), hidden)
+        return shown[~self.model.encoding.of_ids[shown]] if not self.drivers.all() else shown
 
     @cached_property
     def profiles(self) -> list[Profile]:
@@ -159,7 +160,9 @@ class Structure:
             (model.predictor, np.flatnonzero(y < (len(model.levels) or np.inf)))
         ]
         if model.validation and self.shuffled_rows == "held-out":
-            judged = model.validation.first_replicate
+            # Beside an id, what a group's rows share shows its worth only on new groups.
+            by_group = model.validation.new_groups if not self.drivers.all() else None
+            judged = (by_group or model.validation).first_replicate
         if each and model.networks:
             outputs = [
                 (partial(peers.outputs, model.encoding, each=True), at)
@@ -192,7 +195,34 @@ class Structure:
     def peer_permutation(self) -> Array | None:
         """(members, predictors) shares."""
         rises = self._shuffled(each=True)
-        return None if rises is None else importance.as_shares(np.maximum(rises, 0))
+        return None if rises is None else self._as_shares(np.maximum(rises, 0))
+
+    @cached_property
+    def other_fits(self) -> tuple[str, Array] | None:
+        """Which other fits there are to compare, and their (fits, predictors) shares."""
+        model = self.model
+        if model.networks and model.networks.is_single and self.peer_count > 1:
+            shares = self.peer_permutation
+            return None if shares is None else ("starts", shares)
+        if model.rows is None or model.validation is None or len(model.validation.folds) < 2:
+            return None
+        rows, some = model.rows, evenly(len(model.rows), _ROWS_FOR_SPREAD // 4)
+        # Each is judged on the same rows, so that only the fits differ.
+        judged = [
+            [(partial(f.outputs, model.encoding), some)] for f in model.validation.predictors[:5]
+        ]
+        known = rows.values, rows.y, rows.weights
+        rises = [importance.from_shuffling(one, model.family, known, 500)[0] for one in judged]
+        return "folds", self._as_shares(np.maximum(rises, 0))
+
+    @cached_property
+    def drivers(self) -> Array:
+        """Which predictors can be said to drive the response; an id only names whose it is."""
+        is_id = np.array([predictor.is_id for predictor in self.model.encoding.predictors])
+        return ~is_id | is_id.all()
+
+    def _as_shares(self, scores: Array) -> Array:
+        return importance.as_shares(np.where(self.drivers, scores, 0))
 
     def _shares(self, each: bool) -> dict[str, Array]:
         """By method, a line for the model or one for each of its peers."""
@@ -216,7 +246,7 @@ class Structure:
             scores["PaD"] = importance.from_derivatives(stack, encoding, *rows, each)
         if (rises := self.peer_permutation if each else self.loss_rises) is not None:
             scores["Permutation"] = np.atleast_2d(np.maximum(rises, 0))
-        return {method: importance.as_shares(score) for method, score in scores.items()}
+        return {method: self._as_shares(score) for method, score in scores.items()}
 
     @cached_property
     def ri(self) -> pd.DataFrame:
@@ -241,13 +271,14 @@ class Structure:
     def leading(self) -> tuple[str, Array]:
         """The most reliable method that applies, and its shares."""
         if self.loss_rises is not None:
-            return "Permutation", importance.as_shares(np.maximum(self.loss_rises, 0))
+            return "Permutation", self._as_shares(np.maximum(self.loss_rises, 0))
         method = next(method for method in importance.IMPORTANCE_METHODS if method in self.ri.index)
         return method, self.ri.loc[method].to_numpy()
 
     @property
     def ranking(self) -> Array:
-        return np.argsort(-np.abs(self.leading[1]), kind="stable")
+        ranked = np.argsort(-np.abs(self.leading[1]), kind="stable")
+        return ranked[self.drivers[ranked]]
 
     def _columns(self, *levels: list[Any], names: list[str]) -> pd.Index:
         """With more than two classes, the class leads the columns."""
@@ -318,7 +349,7 @@ class Structure:
 
 def _rare_levels(predictor: Predictor, codes: Array) -> list[int]:
     """Never the commonest, at which the other predictors' profiles hold it."""
-    if not predictor.levels:
+    if not predictor.levels or predictor.is_id:
         return []
     sizes = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(predictor.levels))
     return [

@@ -141,6 +141,7 @@ class Page:
         return {name: block for name, block in self.blocks.items() if isinstance(block, Figure)}
 
     def only(self, *names: str) -> "Page":
-        """The blocks of these names, in this order."""
+        """The blocks of these names, in this order and with their tables unfolded."""
         chosen = [replace(self.blocks[name], name=name) for name in names if name in self.blocks]
+        chosen = [replace(b, folded=False) if isinstance(b, Table) else b for b in chosen]
         return Page.of(self.title, self.subtitle, *chosen)

@@ -13,6 +13,7 @@ from .blocks import Page, Section, Table
 from .sections import comparison as compared
 from .sections.classes import class_sections, info_table
 from .sections.errors import error_sections
+from .sections.maps import map_section
 from .sections.profiler import profiler_sections
 from .sections.record import left_out_table, record_section, settings_table
 from .sections.structure import structure_section
@@ -22,6 +23,7 @@ _OF_THE_BEST = (
     *("verdicts", "findings", "observed_predicted", "residual_predicted", "confusion", "roc"),
     *("importance", "profile", "profiler"),
 )
+_ON_THE_FIRST_SCREEN = ("observed_predicted", "confusion", "importance")
 # Beyond this many responses, a page gives their scores but not each best model in detail.
 _MOST_IN_DETAIL = 6
 
@@ -66,7 +68,7 @@ def _heading(diagnostics: Diagnostics) -> tuple[str, str]:
             f"Predictions of {pairs.response.name}",
             f"{count(len(pairs), 'row')} from another model.",
         )
-    text = f"{model.recipe.title(model)} with {count(len(model.predictors), 'predictor')}"
+    text = f"{model.recipe.title(model)} that uses {listed(model.predictors, 12)}"
     if model.fitted_rows:
         text += f", fitted to {count(model.fitted_rows, 'row')} with seed {model.seed}"
     if diagnostics.given is not None:
@@ -102,10 +104,23 @@ def full_page(subject: Subject, shown: Disclosure = TO_THEIR_OWNER, sites: Any =
         structure = diagnostics.structure.for_a_page(include_rows, shown.row_labels)
         sections.append(structure_section(diagnostics, structure, include_rows, parts))
         sections += profiler_sections(structure) if structure.has_ranges else []
-        own = structure.model.recipe.section(structure, sites)
+        own = structure.model.recipe.section(structure)
         sections.insert(1 if own.leads else len(sections), own)
+    if include_rows and (maps := map_section(diagnostics, sites)):
+        sections.insert(1, maps)
     sections.append(record_section(diagnostics.model))
-    return Page(*_heading(diagnostics), sections)
+    return Page(*_heading(diagnostics), _with_first_screen(sections))
+
+
+def _with_first_screen(sections: list[Section]) -> list[Section]:
+    """The two charts that settle it for most readers stand straight under the verdict."""
+    leading = [b for section in sections for b in section.blocks if b.name in _ON_THE_FIRST_SCREEN]
+    first, *rest = (
+        replace(section, blocks=[b for b in section.blocks if b.name not in _ON_THE_FIRST_SCREEN])
+        for section in sections
+    )
+    cards, *others = first.blocks
+    return [replace(first, blocks=[cards, *leading, *others]), *rest]
 
 
 def _without_the_rows_given(diagnostics: Diagnostics, shown: Disclosure) -> Page:
@@ -163,7 +178,7 @@ def _assessment_summary(assessment: ClassJudgement) -> Page:
     blocks = page.sections[0].blocks
     for position, block in enumerate(blocks):
         if isinstance(block, Table) and block.name == "counts":
-            blocks[position] = replace(block, title="Confusion matrix", folded=False)
+            blocks[position] = replace(block, title="Confusion matrix")
     if shown.importance and assessment.importance is not None:
         table = assessment.importance.to_frame("Importance").rename_axis("Predictor")
         explanation = "The rise in error when a predictor is shuffled; the strongest is 100."

@@ -3,6 +3,7 @@
 import re
 import textwrap
 
+from ..statements import Verdict
 from .blocks import Block, Code, Findings, Page, Table, Verdicts
 
 _WIDTH = 96
@@ -30,13 +31,19 @@ def _table(table: Table) -> list[str]:
     ]
 
 
+def _verdict(verdict: Verdict) -> list[str]:
+    checks = "; ".join(f"{name.lower()} ({outcome})" for name, outcome in verdict.checks)
+    answer = f"{verdict.question} {verdict.answer}. {verdict.text}"
+    return [_filled(answer, "  "), _filled(f"  Checks: {checks}.", "  ")]
+
+
 def _body(block: Block) -> list[str]:
     if isinstance(block, Table):
         return _table(block)
     if isinstance(block, Code):
         return [block.text]
     if isinstance(block, Verdicts):
-        return [_filled(f"{v.question} {v.answer}. {v.text}", "  ") for v in block.verdicts]
+        return [line for verdict in block.verdicts for line in _verdict(verdict)]
     if isinstance(block, Findings):
         return [_filled(f"{f.severity.upper()}: {f.text}", "  ") for f in block.findings]
     return []

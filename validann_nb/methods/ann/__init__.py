@@ -36,8 +36,8 @@ class Ann(FittingMethod):
     def findings(self, model: FittedModel) -> Iterable[Finding]:
         return _not_converged(model)
 
-    def section(self, structure: Structure, sites: Any) -> Section:
-        section = super().section(structure, sites)
+    def section(self, structure: Structure) -> Section:
+        section = super().section(structure)
         section.blocks.extend(_training(structure.model))
         return section
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...engine.batch import Batch, Plan, Trained
+from ...engine.network import forward
 from ...engine.objective import Objective
 from ...engine.trainer import Steps, Trainer
 from ...fitting.problem import Draw
@@ -22,6 +23,7 @@ _MOST_ITERATIONS = 100
 class DecayChoice:
     decay: float
     weights: Array | None = None  # a network already trained with it, which is a good start
+    unseen: Array | None = None  # the first output for each row, from the fold that held it out
 
 
 def choose_decay(
@@ -70,7 +72,12 @@ def _best(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> De
     if not (np.isfinite(totals).any() and held_weights.any()):
         return DecayChoice(float(batch.decay[len(CANDIDATES) // 2]))
     best = int(totals.argmin())
-    return DecayChoice(float(batch.decay[best]), trained.weights[best])
+    unseen = None
+    if plan.arch.act_out == "sigmoid" and held_weights.any(axis=0).all():
+        with np.errstate(all="ignore"):
+            outputs = forward(plan.arch, trained.weights[best :: len(CANDIDATES)], batch.table)[1]
+        unseen = outputs[held_weights.argmax(axis=0), 0, np.arange(held_weights.shape[1])]
+    return DecayChoice(float(batch.decay[best]), trained.weights[best], unseen)
 
 
 def _held_losses(plan: Plan, batch: Batch, held_weights: Array, trained: Trained) -> Array:

@@ -187,7 +187,11 @@ class _Restarts:
             return [unfinished, *(None for _ in samples[1:])]
         with trainer.share(searched, 1):
             trained = yield from trainer.train("Training", self.plan, batches)
-        return list(map(self._best, samples, batches, trained))
+        fits = list(map(self._best, samples, batches, trained))
+        for sample, choice, fit in zip(samples, choices, fits, strict=True):
+            if fit is not None and choice.unseen is not None:
+                fit.unseen = choice.unseen if sample.sign > 0 else 1 - choice.unseen
+        return fits
 
     def _as_it_stands(
         self, trainer: Trainer, sample: ScaledRows, batch: Batch

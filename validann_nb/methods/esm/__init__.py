@@ -21,17 +21,14 @@ class Esm(FittingMethod):
     def own_arguments(self, model: FittedModel) -> dict[str, Any]:
         return super().own_arguments(model) | {"partition": None}
 
-    def section(self, structure: Structure, sites: Any) -> Section:
-        return species_section(structure.model, sites, not structure.hides_rows)
+    def section(self, structure: Structure) -> Section:
+        return species_section(structure.model)
 
     def mirrored_details(self, details: EsmDetails) -> EsmDetails:
         return EsmDetails()
 
     def details_to_record(self, details: EsmDetails) -> dict[str, Any]:
-        return {
-            "performance": details.performance,
-            "published_performance": details.published_performance,
-        }
+        return {"published_performance": details.published_performance}
 
     def details_from_record(self, record: dict[str, Any]) -> EsmDetails:
-        return EsmDetails(record["performance"], record["published_performance"])
+        return EsmDetails(record["published_performance"])

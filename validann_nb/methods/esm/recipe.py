@@ -11,17 +11,25 @@ import pandas as pd
 from ...arrays import Array
 from ...checks import real_number, whole_number
 from ...data.folds import is_off, replicates_of
-from ...data.table import names_of
 from ...engine.batch import Batch, Plan, Trained
 from ...engine.network import Architecture, forward
 from ...engine.trainer import Steps, Trainer
-from ...fitting.crossval import Outcome, SampleFit, StoppedError, check_size, cross_validate
+from ...fitting.crossval import (
+    Outcome,
+    SampleFit,
+    StoppedError,
+    check_size,
+    cross_validate,
+    performance_of,
+    set_thresholds,
+)
 from ...fitting.held_out import HeldOut
 from ...fitting.problem import Draw, Options, Problem, new_problem
 from ...fitting.scaled_rows import ScaledRows
-from ...stats.thresholds import THRESHOLDS, default_threshold, threshold_names
+from ...fitting.thresholds import by_name, performance_table, scoring_sets
+from ...stats.thresholds import THRESHOLDS, default_threshold
 from ...words import quoted
-from .skill import OutOfFold, member_shares, performance_table, scoring_sets
+from .skill import OutOfFold, member_shares
 
 _LEAST_OF_EACH_CLASS = 3
 _MOST_INNER_FOLDS, _MOST_INNER_FITS = 5, 15
@@ -29,7 +37,6 @@ _MOST_INNER_FOLDS, _MOST_INNER_FITS = 5, 15
 
 @dataclass(frozen=True)
 class EsmDetails:
-    performance: pd.DataFrame | None = None
     published_performance: pd.DataFrame | None = None
 
 
@@ -39,16 +46,14 @@ def esm_net(
     predictors: Any = None,
     partition: Any = None,
     *,
-    thr: Any = None,
-    sens: float = 0.9,
     size: int = 2,
     decay: float = 0.1,
-    coords: Any = None,
     **options: Unpack[Options],
 ) -> Steps[Outcome]:
     """Fit an ensemble of small models to presences and absences.
 
-    The pairs' weights need folds, so cv=None skips only the nested validation.
+    Its predictions use a threshold even if `thr` is not given. The pairs' weights need folds,
+    so cv=None skips only the nested validation.
 
     Parameters
     ----------
@@ -59,46 +64,39 @@ def esm_net(
         By default, every usable column without another role.
     partition : str, optional
         The column of folds from `part_random`, or their prefix; by default as `cv`.
-    thr : str or list of str, optional
-        The thresholds to report, all by default. `predict` uses max_sens_spec, or the first of
-        these if that is not among them.
-    sens : float
-        The share of presences that the "sensitivity" threshold must find.
     size : int
         Hidden units of each pair's network.
     decay : float
         Their weight decay.
-    coords : two str, optional
-        Columns of coordinates, for a map. They are not predictors unless you name them.
     """
     nested = not is_off(options.get("cv", "auto"))
     if partition is not None or not nested:
         options["cv"] = "auto" if partition is None else partition
-    coordinates = names_of([] if coords is None else coords)
-    if len(coordinates) not in (0, 2):
-        raise ValueError(f"coords must name two columns, x and y, not {coords!r}.")
-    problem = new_problem(data, response, predictors, options, usual_folds=5, coords=coordinates)
+    problem = new_problem(data, response, predictors, options, usual_folds=5)
     _check_data(problem)
-    names = threshold_names(thr)
+    rule = replace(problem.thresholds, default=default_threshold(problem.thresholds.names))
+    problem = replace(
+        problem, thresholds=rule, new_group_folds=problem.new_group_folds if nested else []
+    )
     width = 2 + 2 * any(predictor.gap_input for predictor in problem.data.encoding.predictors)
     arch = Architecture(width, whole_number("size", size), act_out="sigmoid")
     pairs = _Pairs(
         problem,
         Plan(arch, "cross_entropy", maxit=100, reltol=1e-5),
         real_number("decay", decay),
-        real_number("sens", sens, 0, 1),
-        default_threshold(names),
         nested,
     )
     networks = comb(len(problem.data.encoding.names), 2) * (1 + nested * np.prod(pairs.inner_folds))
     check_size(problem, arch, int(networks), "Use fewer predictors or folds.")
     check_size(problem, pairs.whole, comb(pairs.predictors, 2), "Use fewer predictors or folds.")
 
-    fits, validation = yield from cross_validate(problem, pairs.fit, "sigmoid")
+    fits, validation = yield from cross_validate(
+        problem, pairs.fit, "sigmoid", sets_thresholds=False
+    )
     if validation is None:
         raise StoppedError
-    final = pairs.weigh_final(fits, validation, names)
-    return Outcome(problem, final, None if final.details.performance is None else validation)
+    final = pairs.weigh_final(fits, validation)
+    return Outcome(problem, final, None if final.performance is None else validation)
 
 
 def _check_data(problem: Problem) -> None:
@@ -129,9 +127,11 @@ class _Pairs:
     problem: Problem
     plan: Plan
     decay: float
-    sens: float
-    default_threshold: str
     nested: bool
+
+    @property
+    def sens(self) -> float:
+        return self.problem.thresholds.sens
 
     @property
     def predictors(self) -> int:
@@ -248,20 +248,15 @@ class _Pairs:
             self._predict_a_constant(fit)
 
     def _weigh(self, fit: SampleFit, shares: Array, thresholds: Array) -> None:
-        named = dict(zip(THRESHOLDS, thresholds.tolist(), strict=True))
-        fit.thresholds = named
-        fit.predictor = replace(
-            fit.predictor, shares=shares, threshold=named[self.default_threshold]
-        )
+        fit.predictor = replace(fit.predictor, shares=shares)
+        set_thresholds(fit, by_name(thresholds), self.problem)
 
     def _predict_a_constant(self, fit: SampleFit) -> None:
         # One half, and not the fold's share of presences, which would tell of the rows held out.
         fit.predictor = replace(fit.predictor, weights=np.zeros_like(fit.predictor.weights))
         self._weigh(fit, fit.predictor.shares, np.ones(len(THRESHOLDS)))
 
-    def weigh_final(
-        self, fits: list[SampleFit], validation: HeldOut, names: list[str]
-    ) -> SampleFit:
+    def weigh_final(self, fits: list[SampleFit], validation: HeldOut) -> SampleFit:
         """Weigh the pairs fitted to all rows by what the folds' pairs made of held-out rows."""
         data, (final, *folds) = self.problem.data, fits
         outputs = [
@@ -272,6 +267,10 @@ class _Pairs:
         tested, numbers = validation.tested, validation.fold_numbers
         replicates = np.array(validation.replicates)
         sets = scoring_sets(numbers, replicates[numbers], present[tested])
+        if not sets:
+            raise ValueError(
+                "The held-out rows must include both presences and absences. Use other folds."
+            )
         skill = OutOfFold(np.hstack(outputs), present[tested], data.rows.weights[tested], sets)
         usable = np.all([fit.members["usable"] for fit in fits], axis=0)
         aucs = np.where(usable, skill.member_aucs(), np.nan)
@@ -283,13 +282,11 @@ class _Pairs:
             )
         thresholds = skill.thresholds(shares, self.sens)
         self._weigh(final, shares, thresholds)
-        tables = {"published_performance": skill.published_statistics(shares, self.sens)}
-        if all(fit.thresholds for fit in folds):
-            own = np.array([[*fit.thresholds.values()] for fit in folds])[numbers].T
-            tables["performance"] = skill.statistics(validation.outputs["held_out"][0], own)
-        made = {k: performance_table(v, thresholds, present, names) for k, v in tables.items()}
-        final.details = EsmDetails(made.get("performance"), made["published_performance"])
-        final.share_done = float("performance" in tables or not self.nested)
+        published = skill.published_statistics(shares, self.sens)
+        names = self.problem.thresholds.names
+        final.details = EsmDetails(performance_table(published, thresholds, present, names))
+        final.performance = performance_of(self.problem, fits, validation)
+        final.share_done = float(final.performance is not None or not self.nested)
         final.value = float(shares @ np.where(usable, final.members["value"], 0))
         first, second = zip(*combinations(data.encoding.names, 2), strict=True)
         final.members = {

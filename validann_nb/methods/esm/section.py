@@ -1,42 +1,19 @@
 """The section on an ensemble of small models."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...fitting.equations import networks_of
 from ...fitting.model import FittedModel
-from ...stats.thresholds import STATISTICS, THRESHOLDS, default_threshold
 from ...views.blocks import Block, Figure, Section, Table
 from ...views.charts.base import Chart, Draw, alt, layered, legend_of, names_on, tips, wrapped
-from ...views.sections.maps import map_of_sites, own_map
+from ...views.sections.thresholds import BY_THRESHOLD, OTHERS, WHOLE, terms, with_spread
 from ...words import count
 
-_BY_THRESHOLD = ["TPR", "TNR", "TSS", "KAPPA", "MCC", "SORENSEN"]
-_WHOLE = ["AUC", "BOYCE", "CRPS", "IMAE"]
-_OTHERS = [name for name in STATISTICS if name not in _BY_THRESHOLD + _WHOLE]
 
-
-def _terms(names: list[str]) -> str:
-    return " ".join(f"{name}: {STATISTICS[name]}." for name in names)
-
-
-def _with_spread(performance: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    def cell(mean: float, spread: float) -> str:
-        return (
-            "undefined"
-            if np.isnan(mean)
-            else f"{mean:z.2f}" + (f" ± {spread:.2f}" if spread >= 0 else "")
-        )
-
-    columns = {n: map(cell, performance[f"{n}_mean"], performance[f"{n}_sd"]) for n in names}
-    table = pd.DataFrame({name: list(cells) for name, cells in columns.items()}, performance.index)
-    return table.rename_axis("Threshold")
-
-
-def species_section(model: FittedModel, sites: Any, include_rows: bool) -> Section:
+def species_section(model: FittedModel) -> Section:
     blocks = _performance(model) if model.details.published_performance is not None else []
     blocks.append(
         Figure(
@@ -47,10 +24,6 @@ def species_section(model: FittedModel, sites: Any, include_rows: bool) -> Secti
             wide=len(model.predictors) > 12,
         )
     )
-    if include_rows and sites is not None:
-        blocks.append(map_of_sites(model, sites, None))
-    elif include_rows and model.rows and model.rows.coordinates is not None:
-        blocks.append(own_map(model))
     members = model.members.sort_values("weight", ascending=False, kind="stable")
     pairs = pd.Index(members["predictor_1"] + " with " + members["predictor_2"], name="Pair")
     blocks.append(
@@ -77,57 +50,28 @@ def species_section(model: FittedModel, sites: Any, include_rows: bool) -> Secti
 
 def _performance(model: FittedModel) -> list[Block]:
     published = model.details.published_performance
-    tables = {"Held out": model.details.performance, "flexsdm's method": published}
-    tables = {name: table for name, table in tables.items() if table is not None}
-    default = default_threshold(list(published.index))
-    rules = pd.DataFrame(
-        {"Value": published["thr_value"], "Rule": pd.Series(THRESHOLDS)}, published.index
-    )
-    blocks: list[Block] = [
+    tables = {"Held out": model.threshold_scores, "flexsdm's method": published}
+    lines = {
+        k: with_spread(table, WHOLE).iloc[0] for k, table in tables.items() if table is not None
+    }
+    return [
         Table(
             "ranking",
             "How well it ranks sites",
             "Mean ± standard deviation over folds; BOYCE pools them. flexsdm's method flatters, "
             "because the same folds set the weights and thresholds and then score them. "
-            f"{_terms(_WHOLE)}",
-            pd.DataFrame({k: _with_spread(table, _WHOLE).iloc[0] for k, table in tables.items()}).T,
+            f"{terms(WHOLE)}",
+            pd.DataFrame(lines).T,
             lead="Held out",
         ),
-        Table(
-            "thresholds",
-            "Thresholds",
-            f"A site counts as a presence from this suitability up. Predictions use {default}.",
-            rules.rename_axis("Threshold"),
-            lead=default,
-        ),
-    ]
-    if "Held out" in tables:
-        blocks += [
-            Table(
-                "performance",
-                "Held-out performance at each threshold",
-                f"Weights and thresholds were set without the rows scored. {_terms(_BY_THRESHOLD)}",
-                _with_spread(model.details.performance, _BY_THRESHOLD),
-                lead=default,
-            ),
-            Table(
-                "more_performance",
-                "More held-out statistics",
-                _terms(_OTHERS),
-                _with_spread(model.details.performance, _OTHERS),
-                folded=True,
-            ),
-        ]
-    blocks.append(
         Table(
             "published_performance",
             "Performance by flexsdm's method (flattering)",
             "Only for comparison with published figures: it reports skill even on pure noise.",
-            _with_spread(published, _BY_THRESHOLD + _OTHERS),
+            with_spread(published, BY_THRESHOLD + OTHERS),
             folded=True,
-        )
-    )
-    return blocks
+        ),
+    ]
 
 
 def _pair_weights(members: pd.DataFrame, predictors: list[str], draw: Draw) -> Chart:

@@ -47,7 +47,7 @@ class WithoutWeights(Method):
     def remedy_for_overfitting(self, model: FittedModel) -> str:
         return "settings that smooth it, fewer predictors"
 
-    def section(self, structure: Structure, sites: Any) -> Section:
+    def section(self, structure: Structure) -> Section:
         about = (
             f"This is {self.title(structure.model)}, which is judged by its predictions alone. The "
             "parts that need a network's weights are left out: the diagram, equations, "

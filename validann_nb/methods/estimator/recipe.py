@@ -1,5 +1,6 @@
 """Cross-validating a scikit-learn estimator on our folds."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any, Unpack
@@ -17,6 +18,8 @@ from ...fitting.crossval import Outcome, SampleFit, cross_validate
 from ...fitting.problem import Options, Problem, new_problem
 from ...fitting.scaled_rows import ScaledRows
 from .predictors import OnOurInputs, decision_threshold
+
+_FEWEST_OF_A_CLASS = 3
 
 
 @dataclass(frozen=True)
@@ -82,8 +85,8 @@ def fit_estimator(template: Any, problem: Problem) -> Steps[Outcome]:
         trainer: Trainer, samples: list[ScaledRows]
     ) -> Steps[list[SampleFit[Any] | None]]:
         jobs = [_job(clone(ready), sample) for sample in samples]
-        fitted = yield from trainer.run("Fitting", _fit, jobs)
-        return [None if one is None else SampleFit(one, details=details) for one in fitted]
+        fitted = yield from trainer.run("Fitting", _fit_sample, jobs)
+        return [one and SampleFit(one[0], details=details, unseen=one[1]) for one in fitted]
 
     fits, held_out = yield from cross_validate(
         problem, fit_samples, family_of(response).inverse_link
@@ -113,7 +116,32 @@ def _job(estimator: Any, sample: ScaledRows) -> tuple[Any, ...]:
     unfitted = OnOurInputs(
         estimator, data.response, fill=fill, centre=sample.centre, scale=sample.scale
     )
-    return unfitted, data.encoding, data.rows, rows
+    halves = sample.inner_folds(2) if data.response.is_binary else np.zeros(0, bool)
+    return unfitted, data.encoding, data.rows, rows, sample.positions, halves
+
+
+def _fit_sample(
+    unfitted: OnOurInputs,
+    encoding: Encoding,
+    rows: FittedRows,
+    every: Array,
+    distinct: Array,
+    halves: Array,
+) -> tuple[OnOurInputs, Array]:
+    """With each half's scores from the other, as a forest's own rows cannot set a threshold."""
+    from sklearn.base import clone
+
+    unseen = np.full(len(distinct), np.nan)
+    for held in halves:
+        if (
+            np.bincount(rows.y[distinct[~held]].astype(int), minlength=2).min()
+            >= _FEWEST_OF_A_CLASS
+        ):
+            fresh = replace(unfitted, estimator=clone(unfitted.estimator))
+            with suppress(ValueError):  # half the rows may be too few for its settings
+                fitted = _fit(fresh, encoding, rows, distinct[~held])
+                unseen[held] = fitted.outputs(encoding, rows.values[:, distinct[held]])[0]
+    return _fit(unfitted, encoding, rows, every), unseen
 
 
 def _fit(

@@ -48,7 +48,7 @@ class Svem(FittingMethod):
                 "members",
             )
 
-    def section(self, structure: Structure, sites: Any) -> Section:
+    def section(self, structure: Structure) -> Section:
         return _section(structure.model)
 
     def details_to_record(self, details: SvemDetails) -> dict[str, Any]:

@@ -18,11 +18,14 @@ def as_format_2(document: Record, read_array: Callable[[str], Array]) -> Record:
     predictors, settings = model["encoding"]["predictors"], model["settings"]
     lines = [None] * len(predictors) if rows is None else rows["values"]
     if rows is not None:
-        settings = settings | {"gap_codes": False}  # that release fitted them as measurements
+        # That release fitted gap codes as measurements, and looked for no groups.
+        settings = settings | {"gap_codes": False, "groups": settings.get("groups") or False}
         rows = rows | {
             "gaps": list(rows["gaps"].items()),
             "coordinates": details.get("coordinates"),
+            **dict.fromkeys(["blocks", "past", "hidden_groups"]),
         }
+    details_now = _details(model)
     kept = ("method", "members", "value", "history", "stopped", "versions", "data_code")
     return {key: model[key] for key in kept} | {
         "settings": settings,
@@ -32,7 +35,8 @@ def as_format_2(document: Record, read_array: Callable[[str], Array]) -> Record:
         "networks": _networks(model["ensemble"]),
         "decay": details.get("decay", settings.get("decay")),
         "thresholds": details.get("thresholds", {}),
-        "details": _details(model),
+        "performance": details_now.pop("performance"),
+        "details": details_now,
         "rows": rows,
         "held_out": validation and _held_out(validation),
         "digest": None,
@@ -72,7 +76,8 @@ def _column(column: Record, values: Array | None) -> Record:
     span = None
     if values is not None and not column["levels"]:
         span = [float(np.fmin.reduce(values)), float(np.fmax.reduce(values))]
-    return column | {"range": span if span and span[0] < span[1] else None, "gap_codes": []}
+    span = span if span and span[0] < span[1] else None
+    return column | {"range": span, "gap_codes": [], "is_id": False}
 
 
 def _networks(ensemble: Record) -> Record:
@@ -82,7 +87,8 @@ def _networks(ensemble: Record) -> Record:
 def _held_out(validation: Record) -> Record:
     pairs = zip(validation["folds"], validation["ensembles"], strict=True)
     folds = [fold | {"networks": _networks(ensemble)} for fold, ensemble in pairs]
-    return {"scheme": validation["scheme"], "folds": folds, "outputs": validation["outputs"]}
+    kept = {"scheme": validation["scheme"], "folds": folds, "outputs": validation["outputs"]}
+    return kept | {"thresholds": {}, "mean_outputs": {}, "new_groups": None}
 
 
 def _details(model: Record) -> Record:

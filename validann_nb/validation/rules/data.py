@@ -8,6 +8,7 @@ import pandas as pd
 from ...arrays import Array
 from ...data.encoding import Predictor
 from ...data.gap_codes import codes_in_words
+from ...data.own_past import past_by_values
 from ...data.response import Response
 from ...data.roles import looks_like_id
 from ...data.rows import FittedRows, agree_by_chance, checksum, copies_among, fingerprints
@@ -73,22 +74,36 @@ def _likeness(model: FittedModel, rows: FittedRows, predictor: Predictor, values
     return correlation(values, y, np.ones(len(y))) ** 2
 
 
+def _orders_the_rows(rows: FittedRows, values: Array) -> bool:
+    in_order = values[rows.in_order(np.arange(len(rows)))]
+    return rows.time is not None and bool((np.diff(in_order) >= 0).all())
+
+
 def _numbers_the_rows(
     model: FittedModel, rows: FittedRows, predictor: Predictor, values: Array
 ) -> bool:
     if predictor.levels:
         return len(predictor.levels) == len(rows) >= 10
-    if len(rows) < 10 or (values[:100] % 1 != 0).any() or predictor.name == model.settings["time"]:
+    if len(rows) < 10 or (values[:100] % 1 != 0).any() or _orders_the_rows(rows, values):
         return False
     column = pd.Series(values)
     counts_up = len(model.predictors) > 1 and np.ptp(values) < len(rows.index)
     return column.is_unique and (counts_up or looks_like_id(column, predictor.name))
 
 
+def _is_a_lag(rows: FittedRows, values: Array, position: int) -> bool:
+    return position == rows.past or past_by_values(values[None], rows.y, rows.steps) is not None
+
+
 def leaking_predictors(model: FittedModel) -> Iterator[Finding]:
     if (rows := model.rows) is None:
         return
-    for predictor, values in zip(model.encoding.predictors, rows.values, strict=True):
+    for position, (predictor, values) in enumerate(
+        zip(model.encoding.predictors, rows.values, strict=True)
+    ):
+        # An id and the response's past are like it by nature, and have checks of their own.
+        if predictor.is_id or (rows.past is not None and _is_a_lag(rows, values, position)):
+            continue
         likeness = _likeness(model, rows, predictor, values)
         if likeness > 0.98:
             yield Finding(
@@ -101,10 +116,15 @@ def leaking_predictors(model: FittedModel) -> Iterator[Finding]:
                 "importance",
             )
         elif _numbers_the_rows(model, rows, predictor, values):
+            tenths = np.argsort(np.argsort(values)) * min(10, len(rows) // 5) // len(rows)
+            lines = (
+                rows.y == np.unique(rows.y)[:, None] if model.response.is_classes else rows.y[None]
+            )
+            telling = explained_by_groups(lines, tenths) > 0.1 + 25 / len(rows)
             yield Finding(
                 "leakage",
-                "warning",
-                STRUCTURAL,
+                "problem" if telling else "warning",
+                PREDICTIVE if telling else STRUCTURAL,
                 f"'{predictor.name}' numbers the rows",
                 "Each row has its own value, so the model can learn how the table was sorted.",
                 "Leave it out, or pass it as time= if it is the order of the rows.",
@@ -129,7 +149,7 @@ def repeated_rows(model: FittedModel) -> Iterator[Finding]:
             "Copies of a row fall in different folds",
             f"{percent(crossed)} of held-out rows have an exact copy among the training rows, "
             "which flatters the held-out scores.",
-            "Drop the copies, or give cv a number of folds, which keeps copies together.",
+            "Drop the copies, as with data.drop_duplicates(predictors + [response]).",
             "scores",
         )
     elif repeats >= 0.05 * len(rows):
@@ -155,7 +175,11 @@ def new_rows_are_old(diagnostics: Diagnostics) -> Iterator[Finding]:
     prints = fingerprints(new.values[:, given.pairs.positions], given.pairs.obs)
     share = float(model.digest is not None and model.digest.checksum == checksum(prints))
     if (rows := model.rows) and not agree_by_chance(rows, np.unique(rows.fingerprints, True)[1]):
+        # New rows coincide with old ones by chance as often as the old do with each other.
+        chance = pd.Series(rows.fingerprints).duplicated(keep=False).mean()
         share = pd.Series(prints).isin(rows.fingerprints).mean()
+        noise = 3 * np.sqrt(chance * (1 - chance) / len(prints))
+        share = share if share - chance > noise + 0.05 * (1 - chance) or share == 1 > chance else 0
     if share > 0.05:
         yield Finding(
             "leakage",

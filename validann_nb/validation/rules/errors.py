@@ -4,24 +4,23 @@ from collections.abc import Callable, Iterator
 from functools import wraps
 
 import numpy as np
-from scipy import special
 
+from ...arrays import Array
 from ...statements import REPLICATIVE, Finding
 from ...stats import residuals
-from ...stats.calibration import calibration
-from ...stats.classes import confusion_counts
 from ...stats.moments import mean, summary_statistics
 from ...stats.predictions import Predictions
-from ...words import count, listed, number, percent, quoted
+from ...words import count, listed, number, percent
 from ..diagnostics import Diagnostics
 from ..structure import FEWEST_TO_SHOW
 
-FEWEST_ROWS = 15
+FEWEST_ROWS, ROWS_FOR_A_TEST = 15, 30
+_FEWEST_NEIGHBOURS = 10
 Rule = Callable[[Diagnostics], Iterator[Finding]]
 
 
 def _on_residuals(
-    fewest: int,
+    fewest: int, centred: bool = True
 ) -> Callable[[Callable[[Diagnostics, Predictions], Iterator[Finding]]], Rule]:
     def decorate(rule: Callable[[Diagnostics, Predictions], Iterator[Finding]]) -> Rule:
         @wraps(rule)
@@ -30,7 +29,8 @@ def _on_residuals(
             if pairs is None or pairs.response.is_classes or len(pairs) < fewest:
                 return
             # Errors this small are the optimiser's rounding, whose pattern matters to nobody.
-            if np.abs(pairs.residuals).mean() > 0.01 * pairs.obs.std():
+            errors = pairs.residuals - (pairs.residuals.mean() if centred else 0)
+            if np.abs(errors).mean() > 0.01 * pairs.obs.std():
                 yield from rule(diagnostics, pairs)
 
         return applied
@@ -49,7 +49,7 @@ def bias_in_words(pairs: Predictions) -> str:
     return f"On average, predictions are too {side} by {number(abs(error))}."
 
 
-@_on_residuals(3)
+@_on_residuals(3, centred=False)
 def biased(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     error, spread = mean(pairs.residuals, pairs.weights), pairs.residuals.std(ddof=1)
     large = abs(error) > 0.25 * spread or (
@@ -65,7 +65,7 @@ def biased(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
             "Look for a shift in units or conditions between these rows and the model's own.",
             "residual_histogram",
         )
-    elif len(pairs) >= 2 * FEWEST_ROWS:
+    elif len(pairs) >= _FEWEST_NEIGHBOURS and spread > 0.01 * pairs.obs.std():
         share, p_value = residuals.trend(pairs)
         if share > 0.2 and p_value < 0.001:
             yield Finding(
@@ -80,13 +80,41 @@ def biased(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
             )
 
 
+def has_neighbours(pairs: Predictions) -> bool:
+    neighbours = int(np.count_nonzero(np.diff(np.sort(pairs.steps)) == 1))
+    return len(pairs) >= FEWEST_ROWS and neighbours >= _FEWEST_NEIGHBOURS
+
+
+def spatial_pattern(diagnostics: Diagnostics) -> Iterator[Finding]:
+    pairs, places = diagnostics.pairs, diagnostics.coordinates
+    if pairs is None or places is None:
+        return
+    errors = pairs.signed_errors
+    known = np.flatnonzero(np.isfinite(places).all(axis=0))[:: 1 + len(pairs) // 50_000]
+    if len(known) < ROWS_FOR_A_TEST:
+        return
+    moran, noise = residuals.spatial_correlation(errors[known], places[:, known])
+    if moran > max(0.2, 3 * noise):
+        yield Finding(
+            "spatial_pattern",
+            "warning",
+            REPLICATIVE,
+            "Errors follow a pattern on the map",
+            f"A site's error and those of its five nearest have a correlation (Moran's I) of "
+            f"{moran:.2f}, so places differ in something that the model misses.",
+            "See where the errors cluster, and add a predictor that differs between those places.",
+            "error_map",
+        )
+
+
 @_on_residuals(FEWEST_ROWS)
 def autocorrelated(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     if pairs.time is None:
         return
-    correlations = residuals.autocorrelation(pairs)
+    correlations, counts = residuals.correlation_of_neighbours(pairs)
     # Lag 1 is the usual suspect; picking the worst of the others needs stronger evidence.
-    needed = np.maximum(0.2, np.where(np.arange(len(correlations)), 4, 2.8) / np.sqrt(len(pairs)))
+    needed = np.maximum(0.2, np.where(np.arange(len(correlations)), 4, 2.8) / np.sqrt(counts + 1))
+    needed[counts < _FEWEST_NEIGHBOURS] = np.inf
     lag = int((np.abs(correlations) / needed).argmax())
     if abs(correlations[lag]) > needed[lag]:
         yield Finding(
@@ -101,7 +129,7 @@ def autocorrelated(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Fin
         )
 
 
-@_on_residuals(2 * FEWEST_ROWS)
+@_on_residuals(ROWS_FOR_A_TEST)
 def heteroscedastic(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     along, structure = {"the predictions": pairs.pred}, diagnostics.structure
     if structure is not None:
@@ -145,6 +173,13 @@ def non_normal(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding
         )
 
 
+def _are_peaks(pairs: Predictions, far: Array) -> bool:
+    """Whether those rows are the far end of a long tail, and not apart from all the others."""
+    rest = np.delete(pairs.obs, far)
+    long_tail = rest.max() - np.median(rest) > 3 * (np.median(rest) - rest.min())
+    return bool(long_tail and np.mean(pairs.obs[far] > np.quantile(pairs.obs, 0.75)) > 0.6)
+
+
 @_on_residuals(FEWEST_ROWS)
 def outliers(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     distances = residuals.robust_distances(pairs.residuals)
@@ -165,66 +200,21 @@ def outliers(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
             "Some rows are missed by far",
             f"In {count(len(far), 'row')} the error is over {int(limit)} times the usual size. "
             f"{'' if few else of_all}".strip(),
-            "Check them for recording errors; drop a row only if it is wrong.",
+            "They are the response's own peaks, which it cannot reach: keep them, look for a "
+            "predictor of them, and do not rely on it there."
+            if _are_peaks(pairs, far)
+            else "Check them for recording errors; drop a row only if it is wrong.",
             "residual_predicted",
             f"{of_all if few else ''}The worst: {'row' if len(worst) == 1 else 'rows'} "
             f"{listed(pairs.take(worst).labels)}.",
         )
 
 
-def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
-    pairs = diagnostics.pairs
-    if pairs is None or not pairs.response.is_classes:
-        return
-    counts = confusion_counts(pairs)
-    ignored = np.flatnonzero((counts.sum(axis=1) == 0) & (counts.sum(axis=0) > 0))
-    if len(ignored):
-        lower = "Try another threshold, or g" if pairs.response.is_binary else "G"
-        yield Finding(
-            "class_never_predicted",
-            "warning",
-            REPLICATIVE,
-            "A class is never predicted"
-            if len(ignored) == 1
-            else "Some classes are never predicted",
-            "No row is predicted as "
-            f"{quoted((pairs.response.levels[n] for n in ignored), last='or')}, which is right "
-            f"for {count(counts[:, ignored].sum(), 'row')}. Accuracy can hide this.",
-            f"{lower}ive such rows more weight, or collect more of them.",
-            "confusion",
-        )
-
-
-def gives_probabilities(diagnostics: Diagnostics) -> bool:
-    pairs, model = diagnostics.pairs, diagnostics.model
-    return pairs is not None and pairs.prob is not None and not (model and model.recipe.ranks_only)
-
-
-def miscalibrated(diagnostics: Diagnostics) -> Iterator[Finding]:
-    pairs = diagnostics.pairs
-    if pairs is None or not gives_probabilities(diagnostics) or len(pairs) < 2 * FEWEST_ROWS:
-        return
-    said, happened, rows = calibration(pairs)
-    gap = float(np.abs(said - happened) @ rows / rows.sum())
-    surprise = np.square(said - happened) @ (rows / np.maximum(said * (1 - said), 0.02))
-    if gap > 0.1 and special.chdtrc(len(rows), surprise * len(pairs) / rows.sum()) < 0.001:
-        yield Finding(
-            "miscalibrated",
-            "warning",
-            REPLICATIVE,
-            "Its probabilities do not match what happens",
-            f"They are off by {100 * gap:.0f} percentage points on average.",
-            "Use them only to rank rows. If they are too sure, more decay helps.",
-            "calibration",
-        )
-
-
 RULES = (
     biased,
     autocorrelated,
+    spatial_pattern,
     heteroscedastic,
     non_normal,
     outliers,
-    class_never_predicted,
-    miscalibrated,
 )

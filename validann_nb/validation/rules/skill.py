@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...families.scores import scores_of
+from ...families import family_of
 from ...fitting.model import FittedModel
 from ...statements import PREDICTIVE, Finding
 from ...stats.ranking import auc_noise
@@ -48,22 +48,92 @@ def _no_skill(evidence: str, classes: bool) -> Finding:
     )
 
 
-def against_baselines(diagnostics: Diagnostics) -> Iterator[Finding]:
+def against_a_constant(diagnostics: Diagnostics) -> Iterator[Finding]:
+    pairs, scores = diagnostics.pairs, diagnostics.scores
+    if pairs is None or scores is None or not np.ptp(pairs.obs):
+        return
+    family, line = family_of(pairs.response), scores.iloc[0]
+    name, classes = family.skill_name, pairs.response.is_classes
+    if classes and pairs.prob is None:
+        if line["Kappa"] < max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs)))):
+            yield _no_skill(f"Kappa is {number(line['Kappa'])}, where 0 is chance.", True)
+        return
+    lead, unsure = line[name] - family.no_skill, line[f"{name}_lower"] <= family.no_skill
+    evidence = (
+        f"On the {pairs.rows} its {name} is {line[name]:z.2f} (95% interval "
+        f"{line[f'{name}_lower']:z.2f} to {line[f'{name}_upper']:z.2f}), where "
+        f"{family.constant_in_words} alone would get {family.no_skill:g}."
+    )
+    least, doubtful = (0.05, max(0.12, auc_noise(pairs.obs))) if classes else (0.03, 0.1)
+    if lead < least or (unsure and lead < doubtful):
+        yield _no_skill(evidence, classes)
+    elif unsure:
+        yield Finding(
+            "uncertain_skill",
+            "warning",
+            PREDICTIVE,
+            "Its skill could be chance",
+            evidence,
+            "Test it on more rows, from more groups, times or places, before you rely on it.",
+            "scores",
+        )
+
+
+def against_persistence(diagnostics: Diagnostics) -> Iterator[Finding]:
+    model, scores = diagnostics.model, diagnostics.scores
+    if model is None or scores is None or "persistence" not in scores.index:
+        return
+    errors = scores[model.family.error_name]
+    own, past = errors.iloc[0], errors["persistence"]
+    if own > 0.97 * past:
+        yield Finding(
+            "persistence",
+            "problem" if own >= past else "warning",
+            PREDICTIVE,
+            f"It does {'no' if own >= past else 'hardly'} better than repeating the last value",
+            f"Its {model.family.error_in_words} is {number(own)}, and {number(past)} for the "
+            "response's own last value.",
+            "Use the last value as the forecast, or find predictors of the change from it.",
+            "scores",
+        )
+
+
+def hidden_groups(model: FittedModel) -> Iterator[Finding]:
+    if not model.hidden_groups or model.rows is None or model.rows.hidden is None:
+        return
+    family, (words, errors) = model.family, _errors(model)
+    known, new = model.scores.loc[["held_out", "new_groups"], family.skill_name]
+    loss = (known - new) / (1 - family.no_skill)  # as a share of all the skill that there can be
+    if loss > 0.1 or (loss > 0.015 and 1 - new > 1.25 * (1 - known)):
+        error = (
+            ""
+            if model.response.is_classes
+            else (
+                f" Its {words} rises from {number(errors['held_out'])} to "
+                f"{number(errors['new_groups'])}."
+            )
+        )
+        yield Finding(
+            "hidden_groups",
+            "warning",
+            PREDICTIVE,
+            "It does worse on groups that it has not met",
+            f"The rows come in {model.hidden_groups}. Its {family.skill_name} is {known:z.2f} on "
+            f"new rows of known groups, but {new:z.2f} on new groups.{error}",
+            "Quote the score that fits your use. If that is new groups, fit with "
+            f"{model.rows.hidden.setting}, which tunes and judges the model for them.",
+            "scores",
+        )
+
+
+def against_a_line(diagnostics: Diagnostics) -> Iterator[Finding]:
     model = diagnostics.model
     if model is None or model.validation is None or diagnostics.given is not None:
         return
+    if any(finding.code == "no_skill" for finding in against_a_constant(diagnostics)):
+        return
     words, errors = _errors(model)
     own, linear, constant = errors["held_out"], errors["linear"], errors["constant"]
-    if _lacks_skill(model, own / constant):
-        guess = model.family.constant_in_words
-        evidence = f"Held-out {words} is {number(own)}, and {number(constant)} for {guess} alone"
-        if model.recipe.ranks_only:
-            evidence = (
-                f"Held-out AUC is {number(model.scores.loc['held_out', 'AUC'])}; chance is 0.5"
-            )
-        unsure = ", a difference that could be chance" if own < constant else ""
-        yield _no_skill(f"{evidence}{unsure}.", model.response.is_classes)
-        return
     gap = paired_difference(model, model, "linear")
     slight = max(0.05 * linear, 0.01 * constant)
     if model.size != 0 and (linear - own < slight or (gap.upper > 0 and linear - own < 2 * slight)):
@@ -80,46 +150,38 @@ def against_baselines(diagnostics: Diagnostics) -> Iterator[Finding]:
         )
 
 
-def _lacks_skill(model: FittedModel, relative_error: float) -> bool:
-    if model.response.is_classes:
-        assert model.tested is not None
-        lead, noise = (
-            model.scores.loc["held_out", "AUC"] - 0.5,
-            max(0.05, auc_noise(model.tested.obs)),
-        )
-        # A few sure mistakes, as forests make, can sink the log loss of a model that ranks well.
-        if model.recipe.ranks_only or lead > 1.5 * noise:
-            return bool(lead < noise)
-    uncertain = paired_difference(model, model, "constant").upper > 0
-    return relative_error > 0.985 or (uncertain and relative_error > 0.9)
-
-
-def on_given_rows(diagnostics: Diagnostics) -> Iterator[Finding]:
-    if diagnostics.given is None:
+def worse_on_new_rows(diagnostics: Diagnostics) -> Iterator[Finding]:
+    model, scores = diagnostics.model, diagnostics.scores
+    if diagnostics.given is None or scores is None:
         return
-    pairs, model = diagnostics.given.pairs, diagnostics.model
-    scores = scores_of(pairs)
-    if pairs.response.is_classes:
-        ranks = scores["AUC"] > 0.5 + max(0.05, auc_noise(pairs.obs))
-        agrees = scores["Kappa"] >= max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs))))
-        if np.ptp(pairs.obs) and not (agrees or ranks):
-            yield _no_skill(f"Kappa is {number(scores['Kappa'])}, where 0 is chance.", True)
-    elif scores["CE"] < 0.03:
-        evidence = f"The efficiency (CE) is {number(scores['CE'])}, where the mean alone gets 0."
-        yield _no_skill(evidence, False)
     if model is None or not model.tested_rows:
         return
-    losses, error = _mean_losses(model), scores[model.family.error_name]
-    here, held_out, constant = model.family.mean_loss(error), losses["held_out"], losses["constant"]
-    if here > 2 * held_out and here - held_out > 0.15 * constant:
-        words, errors = _errors(model)
+    family, line = model.family, scores.iloc[0]
+    # New rows may be of new groups, so the worse of the model's own scores is the promise.
+    own = model.scores.loc[model.score_intervals.index]
+    if model.response.is_classes:
+        # Log loss would blame the model for a change in how common the classes are.
+        name, here, before = "AUC", line["AUC"], own["AUC"].min()
+        worse, hopeless = before - here > 0.1 and line["AUC_upper"] < before, False
+    else:
+        name, here, before = (
+            family.error_in_words,
+            line[family.error_name],
+            own[family.error_name].max(),
+        )
+        now, then, constant = (
+            family.mean_loss(here),
+            family.mean_loss(before),
+            _mean_losses(model)["constant"],
+        )
+        worse, hopeless = now > 2 * then and now - then > 0.15 * constant, now > 2 * constant
+    if worse:
         yield Finding(
             "worse_on_new_rows",
-            "problem" if here > 2 * constant else "warning",
+            "problem" if hopeless else "warning",
             PREDICTIVE,
-            "It does worse on these rows than it did in cross-validation",
-            f"Its {words} is {number(error)} here, and was "
-            f"{number(errors['held_out'])} on its own held-out rows.",
+            "It does worse on these rows than on its own",
+            f"Its {name} is {number(here)} here, and was {number(before)} in cross-validation.",
             "Check that the columns mean the same in both tables, or refit with rows like these.",
             "scores",
         )
@@ -170,5 +232,12 @@ def few_rows(diagnostics: Diagnostics) -> Iterator[Finding]:
         )
 
 
-ABOUT_THE_FIT = (overfit,)
-RULES = (not_validated, against_baselines, on_given_rows, few_rows)
+ABOUT_THE_FIT = (hidden_groups, overfit)
+RULES = (
+    not_validated,
+    against_a_constant,
+    against_persistence,
+    against_a_line,
+    worse_on_new_rows,
+    few_rows,
+)

@@ -54,23 +54,23 @@ def unstable_importance(diagnostics: Diagnostics) -> Iterator[Finding]:
     structure = diagnostics.structure
     if structure is None or not structure.has_rows or len(structure.model.predictors) < 2:
         return
-    networks = structure.model.networks
     if twins := _twins(structure):
         evidence = (
             f"'{twins[0]}' and '{twins[1]}' move together (correlation {twins[2]:.3f}), so the "
             "model can split their effect between them in any way."
         )
         advice = "Keep one of the two, or read their importance as a pair."
-    elif networks and networks.is_single and (shares := structure.peer_permutation) is not None:
+    elif others := structure.other_fits:
+        what, shares = others
         low, high = spread_of(shares)
         widest = (high - low).argmax()
         if high[widest] - low[widest] < 25:
             return
         evidence = (
-            f"From one restart to another, the share of '{structure.model.predictors[widest]}' "
+            f"Over the {what}, the share of '{structure.model.predictors[widest]}' "
             f"runs from {low[widest]:.0f}% to {high[widest]:.0f}%."
         )
-        advice = "Do not rank the predictors by this fit. Try more decay, or an ensemble (svem)."
+        advice = "Do not rank the predictors by this fit. Try fewer predictors, or more rows."
     else:
         return
     title = "Which predictors matter is not settled"

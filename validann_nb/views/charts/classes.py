@@ -1,5 +1,7 @@
 """Charts of a classifier's predictions."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -112,7 +114,8 @@ def roc(pairs: Predictions, thresholds: dict[str, float], draw: Draw) -> Chart:
     titles = "False positive rate (1 − specificity)", "True positive rate (sensitivity)"
     layers = [_curves(draw, lines, *titles), guide(draw, [0, 1], [0, 1])]
     if thresholds:
-        layers.append(_marked_thresholds(draw, counted, thresholds))
+        (as_stated,) = rankings(replace(pairs, aligned=None)).values()
+        layers.append(_marked_thresholds(draw, cuts(*as_stated, pairs.weights), thresholds))
     return layered(*layers)
 
 

@@ -31,6 +31,7 @@ from .base import (
     y_of,
 )
 
+_LONGEST_BRIDGE = 3
 _STANDARDISED = "(Observed − predicted) / SD"
 
 
@@ -40,11 +41,13 @@ class ErrorCharts:
 
     def _table(self, rows: Array) -> pd.DataFrame:
         some = self.pairs.take(rows)
-        when: Any = some.steps + 1 if some.time is None else some.time
+        when: Any = some.positions + 1 if some.time is None else some.time
         if some.dated:
             when = (pd.Series(when) - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
         columns = {"row": some.labels, "when": when, "observed": some.obs, "predicted": some.pred}
-        return pd.DataFrame(columns)
+        # A line joins only rows with no hole or change of group between them.
+        runs = np.append(0, np.cumsum(np.diff(self.pairs.steps) > _LONGEST_BRIDGE))
+        return pd.DataFrame(columns | {"run": runs[rows]})
 
     @cached_property
     def _points(self) -> pd.DataFrame:
@@ -150,6 +153,7 @@ class ErrorCharts:
                 x=self._when(),
                 y=y_of("value", self.pairs.response.name),
                 color=colour_by("key", ["observed", "predicted"]),
+                detail=alt.Detail("run:N"),
                 tooltip=tips(row="Row", observed="Observed#", predicted="Predicted#"),
             ),
             height=220,
@@ -220,7 +224,7 @@ class ErrorCharts:
             draw(self._correlations)
             .mark_bar(color=BLUE, size=5)
             .encode(
-                x=alt.X("lag:Q", title="Lag (rows apart)", scale=lags, axis={"tickMinStep": 1}),
+                x=alt.X("lag:Q", title="Lag (steps apart)", scale=lags, axis={"tickMinStep": 1}),
                 y=y_of(field, title, zero=True, padding=12),
                 tooltip=tips(lag="Lag#", **{field: f"{title}#"}),
             )

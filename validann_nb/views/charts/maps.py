@@ -1,10 +1,24 @@
-"""Maps of suitability."""
+"""Maps of suitability, folds and errors."""
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from .base import Chart, Draw, alt, layered, legend_of, padded, tips, x_of, y_of
+from .base import (
+    BLUE,
+    PALETTE,
+    RED,
+    Chart,
+    Draw,
+    alt,
+    layered,
+    legend_of,
+    padded,
+    thinned,
+    tips,
+    x_of,
+    y_of,
+)
 
 MOST_SITES, _MAP_CELLS = 2000, 70
 
@@ -16,9 +30,6 @@ def suitability_map(
     if not known.any():
         raise ValueError("No site has both coordinates and every predictor, so there is no map.")
     places, suitability = places[:, known], suitability[known]
-    spans = [padded(line.min(), line.max()) for line in places]
-    x = x_of("x", names[0], domain=spans[0], nice=False).axis(grid=False, tickCount=4)
-    y = y_of("y", names[1], domain=spans[1], nice=False).axis(grid=False, tickCount=5)
     scale = {"scheme": "viridis", "domain": [0, 1]}
     colour = alt.Color("suitability:Q", scale=scale, legend=legend_of("Suitability"))
     if len(suitability) > MOST_SITES:
@@ -39,7 +50,35 @@ def suitability_map(
             marks = marks.encode(
                 shape=alt.Shape("observed:N", scale=shapes, legend=legend_of("Observed"))
             )
-    chart = layered(marks.encode(x=x, y=y, color=colour, tooltip=tooltip), height=380)
+    return _on_axes(marks.encode(color=colour, tooltip=tooltip), places, names)
+
+
+def _sites(places: Array, draw: Draw, **columns: Array) -> Chart:
+    sites = pd.DataFrame({"x": places[0], "y": places[1], **columns}).dropna()
+    sites = sites.iloc[thinned([sites["x"].to_numpy(), sites["y"].to_numpy()], MOST_SITES)]
+    return draw(sites).mark_circle(opacity=0.9, size=30 if len(sites) > 200 else 110)
+
+
+def fold_map(places: Array, folds: Array, names: list[str], draw: Draw) -> Chart:
+    legend = legend_of("Fold") if folds.max() < len(PALETTE) else None
+    colour = alt.Color("fold:N", scale={"range": PALETTE}, legend=legend)
+    marks = _sites(places, draw, fold=folds + 1)
+    return _on_axes(marks.encode(color=colour, tooltip=tips(fold="Fold#")), places, names)
+
+
+def error_map(places: Array, errors: Array, names: list[str], draw: Draw) -> Chart:
+    reach = float(np.quantile(np.abs(errors), 0.98)) or 1
+    scale = {"domain": [-reach, 0, reach], "range": [BLUE, "#c8c8c8", RED], "clamp": True}
+    colour = alt.Color("error:Q", scale=scale | {"interpolate": "lab"}, legend=legend_of("Error"))
+    marks = _sites(places, draw, error=errors)
+    return _on_axes(marks.encode(color=colour, tooltip=tips(error="Error#")), places, names)
+
+
+def _on_axes(marks: Chart, places: Array, names: list[str]) -> Chart:
+    spans = [padded(np.nanmin(line), np.nanmax(line)) for line in places]
+    x = x_of("x", names[0], domain=spans[0], nice=False).axis(grid=False, tickCount=4)
+    y = y_of("y", names[1], domain=spans[1], nice=False).axis(grid=False, tickCount=5)
+    chart = layered(marks.encode(x=x, y=y), height=380)
     # A page keeps one unit of x as long as one of y, within reason.
     aspect = float(np.clip(np.ptp(spans[1]) / np.ptp(spans[0]), 0.4, 1.6))
     return chart.properties(height=int(chart.width * aspect), usermeta={"aspect": aspect})

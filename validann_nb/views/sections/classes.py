@@ -1,5 +1,6 @@
 """The sections on a classifier's predictions."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,10 +12,11 @@ from ...stats.predictions import Predictions
 from ...stats.ranking import cuts
 from ...validation.assessment import ClassJudgement
 from ...validation.structure import FEWEST_TO_SHOW
-from ...words import number, percent
+from ...words import count, number, percent
 from ..blocks import Block, Control, Figure, Section, Table
 from ..charts import classes as charts
 from .errors import rows_in_words
+from .thresholds import threshold_tables
 
 _OVERALL = {
     "Accuracy": "Share of rows classed rightly",
@@ -35,11 +37,12 @@ def class_sections(assessment: ClassJudgement, include_rows: bool) -> list[Secti
         "confusion",
         "Confusion matrix",
         "The diagonal counts the right answers. Each column is one observed class, so a dark "
-        "cell off the diagonal shows what that class is mistaken for.",
+        f"cell off the diagonal shows what that class is mistaken for. {_counted(pairs)}",
         partial(charts.confusion, pairs),
         wide=len(pairs.response.levels) > 4,
     )
-    blocks = [heat_map, _overall(assessment), *_by_class(assessment), _counts(assessment)]
+    main, more = _by_class(assessment)
+    blocks = [heat_map, main, _overall(assessment), more, _counts(assessment)]
     sections = [Section("predictions", "Classes", about, blocks)]
     if pairs.prob is not None:
         sections.append(
@@ -48,13 +51,20 @@ def class_sections(assessment: ClassJudgement, include_rows: bool) -> list[Secti
     return sections
 
 
+def _counted(pairs: Predictions) -> str:
+    rows = count(len(pairs), f"{pairs.source} row")
+    return f"These are weighted counts of {rows}." if pairs.is_weighted else f"These are {rows}."
+
+
 def info_table(assessment: ClassJudgement) -> Table:
     facts = assessment.info.rename(lambda name: name[0].upper() + name[1:])
     facts["CCR"] = percent(facts["CCR"])
     if assessment.positive is not None:
         facts["Positive class"] = str(assessment.positive)
     frequencies = assessment.frequencies
-    facts["Rows by class"] = "; ".join(f"{k}: {number(n, 6)}" for k, n in frequencies.items())
+    facts[f"{'Weighted rows' if assessment.pairs.is_weighted else 'Rows'} by class"] = "; ".join(
+        f"{k}: {number(n, 6)}" for k, n in frequencies.items()
+    )
     explanation = f"{rows_in_words(assessment.diagnostics)} CCR is the correct classification rate."
     return Table("info", "Summary", explanation, facts.to_frame(""))
 
@@ -63,7 +73,7 @@ def _counts(assessment: ClassJudgement) -> Table:
     side, top = charts.class_headings(assessment.pairs)
     table = pd.DataFrame(assessment.confusion.to_numpy(), pd.Index(side, name="Predicted"), top)
     explanation = (
-        f"Predicted classes are in rows, and observed classes in columns ({assessment.pairs.rows})."
+        f"Predicted classes are in rows, and observed in columns. {_counted(assessment.pairs)}"
     )
     return Table("counts", "Confusion matrix as a table", explanation, table, folded=True)
 
@@ -75,7 +85,7 @@ def _overall(assessment: ClassJudgement) -> Table:
     if assessment.positive is None:
         table = table.drop("McnemarPValue")
     explanation = "Accuracy means little unless it beats AccuracyNull."
-    return Table("overall", "Overall statistics", explanation, table, decimals=3, wide=False)
+    return Table("overall", "Overall statistics", explanation, table, decimals=3, folded=True)
 
 
 def _by_class(assessment: ClassJudgement) -> list[Block]:
@@ -91,9 +101,15 @@ def _by_class(assessment: ClassJudgement) -> list[Block]:
             "predictive value) the share of its predictions that are right; F1 is their harmonic "
             "mean. Specificity is the share of other rows kept out, and balanced accuracy its mean "
             "with recall. Precision is undefined for a class that is never predicted.",
-            pd.concat([assessment.frequencies.rename("Rows"), table[main]], axis=1).rename_axis(
-                "Class"
-            ),
+            pd.concat(
+                [
+                    assessment.frequencies.rename(
+                        "Weighted rows" if assessment.pairs.is_weighted else "Rows"
+                    ),
+                    table[main],
+                ],
+                axis=1,
+            ).rename_axis("Class"),
             lead=assessment.positive,
         ),
         Table(
@@ -110,7 +126,8 @@ def _by_class(assessment: ClassJudgement) -> list[Block]:
 
 def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Block]:
     pairs, model = assessment.pairs, assessment.model
-    thresholds = model.thresholds if model else {}
+    by_rule = model is not None and model.predictor.threshold in model.thresholds.values()
+    thresholds = model.thresholds if model and by_rule else {}
     ordinal = pairs.response.kind == "ordinal" and not pairs.response.is_binary
     blocks: list[Block] = []
     wide = len(pairs.response.levels) > 20
@@ -153,17 +170,17 @@ def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Bl
                 "Try another threshold",
                 f"A row is predicted as {pairs.response.class_name(pairs.response.positive)} from "
                 "this probability up. A threshold that you pick by these rows will do a little "
-                "worse on others." + (own if thresholds and pairs.source == "held-out" else ""),
+                "worse on others." + (own if by_rule and pairs.source == "held-out" else ""),
                 partial(_threshold_state, pairs, model.predictor.threshold if model else 0.5),
                 wide=False,
             )
         )
-    return blocks
+    return blocks + (threshold_tables(model) if model else [])
 
 
 def _threshold_state(pairs: Predictions, start: float) -> dict[str, Any]:
     """Every stop of the slider is worked out here, so that the page only looks them up."""
-    (ranking,) = rankings(pairs).values()
+    (ranking,) = rankings(replace(pairs, aligned=None)).values()
     counted, thresholds = cuts(*ranking, pairs.weights), np.arange(101) / 100
     _, hits, false_alarms = counted.at(thresholds)
     counts = two_class_counts(hits, false_alarms, counted[1][-1], counted[2][-1])

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ...fitting.model import FittedModel
 from ...validation.comparison import BEST, TIED, WORSE, ComparedModels
-from ...validation.findings import verdicts
 from ...validation.judgement import Judgement
-from ...words import count, listed
+from ...validation.verdict import verdicts
+from ...words import count, listed, number
 from ..blocks import Block, Figure, Section, Table
 from ..charts.comparison import differences
 from .verdict import IN_THE_SAME_UNITS
@@ -36,9 +36,9 @@ def overview_section(comparison: ComparedModels, judgements: dict[str, Judgement
         Table(
             "overview",
             "Which model?",
-            "Of models that cannot be told apart, prefer the simplest. Skill runs from 0 (a "
-            "constant guess) to 1 (perfect): CE is the share of variance explained, and Kappa "
-            "the agreement beyond chance. The winner's score is a little flattering, as it was "
+            "Of models that cannot be told apart, prefer the simplest. A skill of 1 is perfect: "
+            "CE is the share of variance explained, and AUC how often a row of a class is ranked "
+            "above another. The winner's score is a little flattering, as it was "
             "picked by that score.",
             pd.DataFrame(lines).T.rename_axis("Response"),
         )
@@ -57,13 +57,19 @@ def scores_of_response(comparison: ComparedModels, response: str) -> list[Block]
     lines = comparison.table[comparison.table["response"] == response]
     lines = lines.rename(lambda name: name.removeprefix(f"{response}, ")).rename_axis("Model")
     table = lines[[*best.scores.columns, "verdict"]].rename(columns={"verdict": "Verdict"})
-    baselines = best.scores.loc[["linear", "constant"]].assign(Verdict="baseline")
-    baselines.index = [best.family.regression_in_words, "constant guess"]
+    names = {"linear": best.family.regression_in_words, "persistence": "last value repeated"}
+    baselines = best.scores.filter([*names, "constant"], axis=0).assign(Verdict="baseline")
+    baselines = baselines.rename(names | {"constant": "constant guess"})
+    table, groups = pd.concat([table, baselines]), ""
+    if "new_groups" in lines and lines["new_groups"].notna().any():
+        errors = [number(error) for error in lines["new_groups"]] + [""] * len(baselines)
+        table.insert(table.shape[1] - 1, f"{best.family.error_name}, new groups", errors)
+        groups = f" For new groups, the {best.hidden_groups or 'groups'} were held out whole."
     scores = Table(
         "scores",
         f"Held-out scores for {response}",
-        f"All on the same folds. {best.family.scores_in_words}",
-        pd.concat([table, baselines]).rename_axis("Model"),
+        f"All on the same folds.{groups} {best.family.scores_in_words}",
+        table.rename_axis("Model"),
         lead=lines.index[lines["verdict"] == BEST][0],
         rounded_like=IN_THE_SAME_UNITS,
     )

@@ -60,7 +60,7 @@ def _fit_figures(charts: ErrorCharts, pairs: Predictions) -> list[Block]:
         Figure(
             "observed_predicted",
             "Observed against predicted",
-            "Each point is a row. Perfect predictions would lie on the dashed line.",
+            f"Each point is a {pairs.source} row. Perfect predictions lie on the dashed line.",
             charts.observed_predicted,
         ),
         Figure(
@@ -156,6 +156,7 @@ def _metrics(diagnostics: Diagnostics, include_rows: bool) -> Table:
         "Errors are observed minus predicted. NSC, PI, MSDE and IRMSE depend on the rows' order.",
         table if include_rows else table.drop(_OF_ONE_ROW),
         mixed_units=True,
+        folded=True,
     )
 
 
@@ -170,4 +171,5 @@ def _summaries(pairs: Predictions, include_rows: bool) -> Table:
         "A model that reproduces its data has much the same first two lines. SD is the standard "
         "deviation; a normal distribution has skewness 0 and kurtosis 3.",
         table.rename(columns=lambda name: names.get(name, name.capitalize())),
+        folded=True,
     )

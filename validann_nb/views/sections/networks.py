@@ -40,6 +40,8 @@ def network_section(structure: Structure) -> Section:
     about = f"This {arch} network has {count(arch.n_weights, 'weight')}."
     if any(structure.hidden_levels):
         about += " They are not listed, as some belong to categories of only one or two rows."
+    elif not structure.drivers.all():
+        about += " They are not listed, as some name single subjects or sites."
     elif arch.n_weights <= _MOST_LISTED and structure.knows_activations:
         explanation = (
             "These lines give the model's predictions from the predictors in their own units."

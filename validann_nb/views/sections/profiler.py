@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ...fitting.model import FittedModel
 from ...stats.intervals import highest_level
 from ...validation.structure import Structure
@@ -69,8 +71,10 @@ def _whole_shape(structure: Structure, with_rows: bool) -> list[Block]:
 def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any]:
     """What the page's own forward pass needs."""
     model, response, predictors = structure.model, structure.model.response, []
-    described = model.encoding.predictors, structure.training_outlines, structure.hidden_levels
-    for predictor, five, hidden in zip(*described, strict=True):
+    shown = np.flatnonzero(structure.drivers).tolist()
+    for number in shown:
+        predictor, five = model.encoding.predictors[number], structure.training_outlines[number]
+        hidden = structure.hidden_levels[number]
         low, start, high = five[::2].tolist()
         start -= sum(code < start for code in hidden)
         levels = [name for code, name in enumerate(predictor.level_names) if code not in hidden]
@@ -79,10 +83,14 @@ def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any
     return {
         "network": form,
         "predictors": predictors,
-        "ranking": structure.ranking.tolist(),
+        "ranking": list(map(shown.index, structure.ranking.tolist())),
         "outputs": list(map(str, response.levels))
         if response.outputs > 1
         else response.output_names,
         "isProbability": response.is_classes,
         "margin": usual_margin(model),
+        "threshold": model.predictor.threshold,
+        "classes": [response.class_name(c) for c in (1 - response.positive, response.positive)]
+        if response.is_binary
+        else None,
     }

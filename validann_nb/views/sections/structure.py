@@ -10,6 +10,7 @@ from ...validation.assessment import Shown
 from ...validation.diagnostics import Diagnostics
 from ...validation.importance import IMPORTANCE_METHODS
 from ...validation.structure import Structure
+from ...words import quoted
 from ..blocks import Block, Figure, Section, Table
 from ..charts import structure as charts
 
@@ -33,13 +34,19 @@ def structure_section(
     about = "This shows what the model does, which need not be what causes what."
     if structure.is_rounded and structure.has_ranges:
         about += " The predictors' ranges are rounded outwards."
+    if ids := [
+        p.name
+        for p, d in zip(structure.model.encoding.predictors, structure.drivers, strict=True)
+        if not d
+    ]:
+        about += f" {quoted(ids)} only says whose row it is, so all here is for a new group."
     if any(structure.hidden_levels):
         about += " Categories of only one or two rows are left out."
     return Section("structure", "What it learned", about, blocks)
 
 
 def _importance(structure: Structure, most: int) -> list[Block]:
-    method, total = structure.leading[0], len(structure.model.predictors)
+    method, total = structure.leading[0], len(structure.ranking)
     classes = structure.model.response.is_classes and method == "Permutation"
     text = f"{IMPORTANCE_METHODS[method][0].upper()}{IMPORTANCE_METHODS[method][1:]}"
     text += f", on the {structure.shuffled_rows} rows." if method == "Permutation" else "."
@@ -72,6 +79,7 @@ def _importance(structure: Structure, most: int) -> list[Block]:
             + cut,
             table,
             decimals=1,
+            folded=True,
         ),
     ]
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 
 from ...families import family_of
-from ...families.scores import score_table
+from ...fitting.model import FittedModel
 from ...validation.diagnostics import Diagnostics
-from ...validation.findings import verdicts
 from ...validation.judgement import Judgement
 from ...validation.rules.errors import bias_in_words
+from ...validation.verdict import verdicts
 from ...words import count
 from ..blocks import Block, Findings, Section, Table, Verdicts
 
@@ -33,32 +33,63 @@ def _scores(diagnostics: Diagnostics) -> Table:
     assert owner is not None
     response, family = owner.response, family_of(owner.response)
     parts, sentences = [], []
-    if given:
-        parts.append(score_table({f"{given.source.capitalize()} rows": given}))
+    if given and diagnostics.scores is not None:
+        names = {"given": f"{given.source.capitalize()} rows", "persistence": "Last value repeated"}
+        parts.append(diagnostics.scores.rename(names))
     if model is not None and model.fitted_rows:
         if given:
             sentences.append(f"The first line is measured on the {count(len(given), 'row')} given.")
-        names = {
-            "held_out": "Held-out rows",
-            "linear": f"{family.regression_in_words.capitalize()}, held out",
-            "constant": "Constant guess, held out",
-            "training": "Training rows (flattering)",
-        }
-        scores = model.scores
-        parts.append(scores.loc[[key for key in names if key in scores.index]].rename(names))
-        if model.folds_in_words:
-            sentences.append(
-                f"Held-out rows ({model.folds_in_words}) were predicted by models rebuilt from "
-                "scratch without them, so that line tells what to expect on similar new rows."
-            )
+        parts.append(_own_scores(model))
+        sentences += _how_held_out(model)
     if response.is_binary:
         sentences.append(f"The positive class is {response.levels[response.positive]}.")
     elif given and not response.is_classes:
         sentences.append(bias_in_words(given))
-    table = pd.concat(parts)
+    table = _with_interval(pd.concat(parts), family.skill_name)
     if given and response.is_classes and given.prob is None:
-        table = table.drop(columns=["AUC", "LogLoss"])
+        table = table.iloc[:, :2]
     explanation = " ".join([*sentences, family.scores_in_words])
     return Table(
         "scores", "Scores", explanation, table, lead=table.index[0], rounded_like=IN_THE_SAME_UNITS
     )
+
+
+def _line_names(model: FittedModel) -> dict[str, str]:
+    return {
+        "held_out": "Held-out rows",
+        "new_groups": "Held-out groups",
+        "linear": f"{model.family.regression_in_words.capitalize()}, held out",
+        "persistence": "Last value repeated, held out",
+        "constant": "Constant guess, held out",
+        "training": "Training rows (flattering)",
+    }
+
+
+def _own_scores(model: FittedModel) -> pd.DataFrame:
+    names, scores = _line_names(model), model.scores.join(model.score_intervals)
+    return scores.loc[[key for key in names if key in scores.index]].rename(names)
+
+
+def _how_held_out(model: FittedModel) -> list[str]:
+    if not model.folds_in_words:
+        return []
+    text = (
+        f"Held-out rows ({model.folds_in_words}) were predicted by models rebuilt from scratch "
+        "without them, so that line tells what to expect on"
+    )
+    if not model.hidden_groups:
+        return [f"{text} similar new rows."]
+    return [
+        f"{text} new rows of known groups.",
+        f"For the next, the {model.hidden_groups} were held out whole.",
+    ]
+
+
+def _with_interval(table: pd.DataFrame, skill: str) -> pd.DataFrame:
+    """The ends of the skill's interval, as one column of text."""
+    scores = table.loc[:, ~table.columns.str.endswith(("_lower", "_upper"))]
+    if f"{skill}_lower" not in table:
+        return scores
+    ends = zip(table[f"{skill}_lower"], table[f"{skill}_upper"], strict=True)
+    cells = [f"{lower:z.2f} to {upper:z.2f}" if lower <= upper else "" for lower, upper in ends]
+    return scores.assign(**{f"{skill}, 95% interval": cells})

@@ -1,0 +1,90 @@
+"""Whether the verdict holds on real tables, against rows that an expert set aside.
+
+Each table is fitted as a student would fit it, without naming groups, times or coordinates.
+Pass `tuned` or `fresh` for only that set of tables.
+"""
+
+import sys
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+
+import pandas as pd
+from common import show
+from real_tables import FRESH, TUNED_ON
+
+import validann_nb as vn
+
+SEEDS = range(1, 9)
+
+
+def skill(model, line="held_out"):
+    return model.scores.loc[line, model.family.skill_name]
+
+
+def judge(table):
+    warnings.simplefilter("ignore")
+    data, settings = table.load(), dict(table.settings)
+    aside = table.set_aside(data)
+    model = vn.ann(data[~aside], table.response, seed=1, **settings)
+    name, line = model.family.skill_name, model.score_intervals.index[-1]
+    truth = vn.validann(model, newdata=known_levels(model, data[aside])).diagnostics.scores
+    results = [vn.validann(vn.ann(data, table.response, seed=s, **settings)) for s in SEEDS]
+    answers = pd.Series([", ".join(result.verdict.values()) for result in results]).value_counts()
+    return {
+        "table": table.source,
+        "kind": table.kind,
+        "rows": len(data),
+        "score": name,
+        "stated": skill(model, line),
+        "its lower end": model.score_intervals.loc[line, f"{name}_lower"],
+        "set aside": truth[name].iloc[0],
+        "needs a warning": needs_a_warning(table, data),
+        "warned": any(finding.code == "hidden_groups" for finding in results[0].findings),
+        "answers": answers.index[0],
+        "seeds that agree": answers.iloc[0],
+    }
+
+
+def known_levels(model, data):
+    """A category that only the rows set aside have cannot be predicted."""
+    for predictor in model.encoding.predictors:
+        if predictor.levels and not predictor.is_id:
+            data = data[data[predictor.name].astype(str).isin(map(str, predictor.levels))]
+    return data
+
+
+def needs_a_warning(table, data):
+    """Whether the expert's groups lower the skill by over 0.03."""
+    if table.kind != "grouped":
+        return False
+    ids = [table.key] if " " not in table.key else None
+    naive = skill(vn.ann(data, table.response, groups=False, categorical=ids, seed=1))
+    without_id = data.drop(columns=ids or [])
+    strict = skill(vn.ann(without_id, table.response, groups=table.units(data), seed=1))
+    return bool(naive - strict > 0.03)
+
+
+def summary(name, rows):
+    lines = pd.DataFrame(rows)
+    needy, plain = lines[lines["needs a warning"]], lines[lines.kind.isin(["plain", "imbalanced"])]
+    flattered = (lines["set aside"] < lines["its lower end"]).sum()
+    return {
+        "tables": name,
+        "flattered beyond the interval": f"{flattered} of {len(lines)}",
+        "warned, of those that need it": f"{needy.warned.sum()} of {len(needy)}",
+        "warned, of the plain ones": f"{plain.warned.sum()} of {len(plain)}",
+        "eight seeds agree": f"{(lines['seeds that agree'] == len(SEEDS)).sum()} of {len(lines)}",
+    }
+
+
+def main(names):
+    sets, totals = {"tuned": TUNED_ON, "fresh": FRESH}, []
+    with ProcessPoolExecutor() as pool:
+        for name in names or sets:
+            show(rows := list(pool.map(judge, sets[name])))
+            totals.append(summary(name, rows))
+    show(totals)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
