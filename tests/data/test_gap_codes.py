@@ -58,7 +58,7 @@ def test_a_code_among_two_classes_is_no_third_value():
     with pytest.warns(UserWarning, match="-99 in 4 rows"):
         model = fit("ann", table)
     assert model.levels == [0, 1]
-    assert vn.assess(model, newdata=table).confusion.sum(axis=None) == 86
+    assert vn.assess(model, newdata=table).confusion.to_numpy().sum() == 86
 
 
 def test_a_column_that_is_mostly_codes_is_left_out():

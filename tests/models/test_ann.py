@@ -10,7 +10,7 @@ from validann_nb.api import job
 
 def test_the_scores_stand_beside_two_baselines():
     table = curve(200)
-    model = vn.ann(table, "y", seed=1)
+    model = vn.ann(table, "y", cv=10, seed=1)
     errors = model.scores["RMSE"]
     assert list(errors.index) == ["training", "held_out", "linear", "constant"]
     assert errors.is_monotonic_increasing

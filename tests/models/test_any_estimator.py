@@ -61,7 +61,7 @@ def test_held_out_predictions_are_scikit_learns_own_on_our_folds(estimator):
 )
 def test_so_are_the_probabilities(labels, positive):
     table, estimator = classes(labels=labels), forest(RandomForestClassifier, random_state=0)
-    model = vn.estimator(estimator, table, "y", cv=3, positive=positive, kind="nominal")
+    model = vn.estimator(estimator, table, "y", cv=3, seed=1, positive=positive, kind="nominal")
     theirs = cross_val_predict(
         estimator, table[ABC], table.y.tolist(), cv=model.folds, method="predict_proba"
     )
@@ -111,7 +111,7 @@ def test_a_classifier_without_probabilities_is_calibrated_inside_the_folds():
 
 def test_a_forest_and_a_network_stand_side_by_side():
     table = curve(150)
-    network, trees = fit("ann", table), vn.estimator(forest(), table, "y", seed=2, cv=None)
+    network, trees = fit("ann", table, cv=10), vn.estimator(forest(), table, "y", seed=2, cv=None)
     both = vn.compare(network, trees)
     theirs = cross_val_predict(forest(random_state=2), table[ABC], table.y, cv=network.folds)
     assert both.table["RMSE"].iloc[1] == pytest.approx(np.sqrt(np.mean((table.y - theirs) ** 2)))

@@ -60,7 +60,7 @@ def test_a_lone_date_column_makes_folds_contiguous_in_time(spelling):
 
 def test_folds_of_classes_are_stratified():
     table = curve(100).assign(y=np.arange(100) < 10)
-    assert [table.y[test].sum() for _, test in vn.ann(table, "y").folds.split()] == [1] * 10
+    assert [table.y[test].sum() for _, test in vn.ann(table, "y").folds.split()] == [1] * 30
 
 
 def test_copies_of_a_row_cannot_make_noise_look_predictable():

@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from bs4 import dammit
 from test_reading import CLEAN, TABLE, column, read, values, workbook
 
 import validann_nb as vn
@@ -268,7 +269,8 @@ def test_a_very_long_cell():
 
 
 def test_decoding_asks_no_guesser(monkeypatch):
-    monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda _: pytest.fail("a guesser was asked"))
+    (guesser,) = {"_chardet_dammit", "chardet_dammit"}.intersection(vars(dammit))
+    monkeypatch.setattr(dammit, guesser, lambda _: pytest.fail("a guesser was asked"))
     with pytest.warns(UserWarning, match="gives 'Plzeò'.*encoding="):
         vn.read_table(io.BytesIO("x,town\n1,Plzeň\n".encode("cp1250")))
     with pytest.raises(ValueError, match="encoding="):

@@ -93,7 +93,7 @@ def test_boyce_counts_the_windows_without_presences():
 
 def test_an_esms_boyce_is_of_its_pooled_held_out_scores():
     table = sites(30)
-    model = fit("esm_net", table, predictors=["a", "b", "c"])
+    model = fit("esm_net", table, predictors=["a", "b", "c"], cv=5)
     scores = model.held_out_proba[1].to_numpy()
     expected = hirzel(scores[table.y == 1], scores[table.y == 0])
     assert model.performance["BOYCE_mean"].tolist() == pytest.approx([expected] * 7)

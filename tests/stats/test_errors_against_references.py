@@ -170,7 +170,7 @@ def test_the_finding_on_autocorrelation_names_the_lag_and_its_correlation():
     sim, noise = rng.uniform(0, 10, 300), rng.normal(size=303)
     errors = noise[3:] + noise[:-3]
     text = finding(vn.validann(obs=sim + errors, sim=sim, time=True), "autocorrelated").text
-    assert f"3 steps apart have a correlation of {sm.tsa.acf(errors)[3]:.2f}" in text
+    assert f"3 steps apart have a correlation of {sm.tsa.acf(errors, adjusted=True)[3]:.2f}" in text
 
 
 def test_the_finding_on_changing_spread_names_the_predictor_and_the_ratio():

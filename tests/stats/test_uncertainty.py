@@ -63,7 +63,7 @@ def widened(mean, low, high):
 
 def test_a_difference_in_log_loss_has_the_paired_t_interval_widened_by_root_two():
     table = classes(60)
-    reported, models = compared(table)
+    reported, models = compared(table, cv=5)
     truth = pd.get_dummies(table.y).to_numpy()
     first, second = (-np.log(model.held_out_proba.to_numpy()[truth]) for model in models)
     interval = stats.ttest_rel(first, second).confidence_interval()

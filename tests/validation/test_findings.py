@@ -8,15 +8,17 @@ from findings import FAULTS, SOUND, ar1, fit, table
 from samples import codes
 
 import validann_nb as vn
-from validann_nb.validation.findings import verdicts
 
 # What each finding must say of the fault that was planted, and then what to do about it.
 EVIDENCE_THEN_ADVICE = {
-    "pure noise": r"RMSE is 0\.[34]\d*, and 0\.3\d* for the mean.*Do not use",
-    "random classes": r"log loss is 0\.[6-9]\d*, and 0\.[67]\d* for the class.*Do not use",
+    "pure noise": r"CE is -?0\.[01]\d .*the mean alone would get 0.*Do not use",
+    "random classes": r"AUC is 0\.[345]\d .*frequencies alone would get 0\.5.*Do not use",
     "a linear truth": r"RMSE is 0\.[23]\d* for this model and 0\.[23]\d* for.*size=0",
     "15 units, no decay, 60 rows": r"RMSE is 0\.0\d* on the 60 rows.*a smaller size",
     "two classes, 10 units, no decay": r"log loss is 0\.[0-2]\d* on the 300 rows.*decay='auto'",
+    "30 subjects who differ": r"30 groups by 'subject'.*on new groups.*groups='subject'",
+    "a random walk": r"RMSE is [\d.]+, and [01][\d.]* for the response's own last.*Use the last",
+    "a missing field": r"Moran's I\) of 0\.[3-6].*add a predictor",
     "10 iterations": r"limit of 10 iterations.*Raise maxit",
     "new rows shifted by one noise SD": r"too low by 0\.[23].*a shift in units",
     "AR(1) errors of 0.6": r"1 step apart have a correlation of 0\.[4-6].*Add earlier values",
@@ -27,7 +29,7 @@ EVIDENCE_THEN_ADVICE = {
     "a copy of the response": r"'x3'.* shares 99\.\d+% of its variance with 'y'.*leave it out",
     "a row counter": r"'x3'.*how the table was sorted.*time=",
     "a fifth of the rows repeated": r"60 of 360 rows repeat.*Drop them",
-    "a rare class with little signal": r"No row is predicted as 'True'.*another threshold",
+    "a rare class with little signal": r"No row is predicted as 'True'.*thr='max_sens_spec'",
     "a predictor shifted by half its range": r"[34]\d of 100 rows .* of 'x1'.*Check the units",
     "a fifth of the rows with gaps": r"62 of 300 rows had gaps, in 'x1'.*missing='informative'",
 }
@@ -37,18 +39,16 @@ EVIDENCE_THEN_ADVICE = {
 def test_a_sound_fit_gets_no_warning(name):
     result = SOUND[name](np.random.default_rng(1))
     assert [finding for finding in result.findings if finding.severity != "info"] == []
-    assert [verdict.answer for verdict in verdicts(result.diagnostics, result.findings)] == [
-        "Yes",
-        "Yes",
-        "Probably",
-    ]
+    # An ESM's scores are no probabilities, so nothing can check them.
+    errors = "Not known" if name.startswith("ESM") else "Yes"
+    assert result.verdict == {"predictive": "Yes", "replicative": errors, "structural": "Probably"}
 
 
 @pytest.mark.parametrize(("code", "name"), FAULTS)
 def test_a_planted_fault_is_found_with_its_evidence_and_advice(code, name):
     result = FAULTS[code, name](np.random.default_rng(1))
     finding = codes(result)[code]
-    assert finding.severity != "info" or code == "linear_is_enough"
+    assert finding.severity != "info" or code in ("linear_is_enough", "class_never_predicted")
     assert re.search(EVIDENCE_THEN_ADVICE[name], finding.text)
     page = vn.report(result, "r.html").read_text("utf-8")
     assert f'href="#vn-{finding.chart}"' in page and f'id="vn-{finding.chart}"' in page

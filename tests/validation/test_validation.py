@@ -9,7 +9,7 @@ import validann_nb as vn
 
 @pytest.fixture(scope="module")
 def model():
-    return fit("ann", curve())
+    return fit("ann", curve(), cv=10)
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from .typed_table import TypedTable
 
 _LONGITUDE, _LATITUDE = r"(decimal_?)?(lon|long|lng|longitude)", r"(decimal_?)?(lat|latitude)"
 _PAIRS = ((_LONGITUDE, _LATITUDE), ("easting", "northing"), ("x", "y"))
-_FEWEST_BLOCKS, _MOST_BLOCKS = 8, 40
+_FEWEST_BLOCKS, _MOST_BLOCKS = 10, 40
 _SITES_SAMPLED = 1000
 
 
@@ -73,14 +73,15 @@ def spatial_blocks(
         size = _size(places[:, some], strata[some], reach, folds)
     # Of several grids, the one that parts the fewest close sites of a class.
     close = (distances < size / 4) & (strata[some, None] == strata[some])
-    worth = close / close.sum(axis=1, keepdims=True) / np.bincount(strata[some])[strata[some], None]
+    first, second = np.nonzero(close)
+    worth = 1 / (close.sum(axis=1) * np.bincount(strata[some])[strata[some]])[first]
 
     def merit(shift: tuple[float, ...]) -> tuple[bool, float]:
         cells = _cells(places[:, some], size, shift)
-        return _can_be_dealt(cells, strata[some], folds), worth[cells[:, None] == cells].sum()
+        return _can_be_dealt(cells, strata[some], folds), worth @ (cells[first] == cells[second])
 
     codes = np.full(len(y), -1)
-    codes[known] = _cells(places, size, max(product(np.arange(5) / 5, repeat=2), key=merit))
+    codes[known] = _cells(places, size, max(product(np.arange(8) / 8, repeat=2), key=merit))
     return Blocks(pd.factorize(codes)[0], size)
 
 
@@ -109,20 +110,22 @@ def _reach(distances: Array, y: Array, is_classes: bool) -> float:
 
 
 def _can_be_dealt(cells: Array, strata: Array, folds: int) -> bool:
-    """Whether there are blocks for all folds, and each fold leaves most of every class to learn."""
+    """Whether there are blocks for all folds, and each fold leaves some of every class to learn."""
     shares = [np.bincount(cells[strata == s]) for s in np.unique(strata)]
-    return cells.max() + 1 >= folds and all(s.max() <= max(1, 0.6 * s.sum()) for s in shares)
+    return cells.max() + 1 >= folds and all(
+        s.sum() - s.max() >= min(s.sum() - 1, max(2, 0.15 * s.sum())) for s in shares
+    )
 
 
 def _size(places: Array, strata: Array, reach: float, folds: int) -> float:
-    """Three times that reach, as far as that leaves neither too few blocks nor needlessly many."""
+    """Five times that reach, as far as that leaves neither too few blocks nor needlessly many."""
     fewest, most = max(_FEWEST_BLOCKS, folds), max(_MOST_BLOCKS, 2 * folds)
     sites = len(np.unique(places, axis=1).T)
     for size in map(two_digits, places.max() * 0.9 ** np.arange(1, 90)):
         cells = _cells(places, size)
         blocks = cells.max() + 1
         small_enough = (
-            blocks >= fewest and size <= 3 * reach and _can_be_dealt(cells, strata, folds)
+            blocks >= fewest and size <= 5 * reach and _can_be_dealt(cells, strata, folds)
         )
         if small_enough or blocks >= min(most, max(fewest, sites // 2), sites):
             break

@@ -31,10 +31,11 @@ def dates_in(name: str, column: pd.Series) -> pd.Series | None:
 
 
 def _from_numbers(name: str, numbers: pd.Series) -> pd.Series | None:
+    numbers = pd.Series(numbers.to_numpy(float, na_value=np.nan), numbers.index)
     low, high = numbers.min(), numbers.max()
     for unit, per_second in (("s", 1), ("ms", 1000)):
         if _CLOCK_NAME.search(name) and 3e8 * per_second < low and high < 4e9 * per_second:
-            return pd.to_datetime(numbers.astype(float), unit=unit)
+            return pd.to_datetime(numbers, unit=unit)
     if _MONTH_NAME.search(name) and low >= 1700_01 and high <= 2200_12:
         return dates_in_digits("date", 100 * numbers + 1)
     if (dates := dates_in_digits(name, numbers)) is not None:

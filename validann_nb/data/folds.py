@@ -114,8 +114,7 @@ def _dealt_folds(
     units = scheme.units(np.arange(len(rows)))
     available, auto = int(units.max()) + 1, cv == "auto" or cv is True
     if auto:
-        distinct = len(rows) if scheme.in_sequence or rows.groups is not None else available
-        small = distinct <= SMALL_TABLE and rows.blocks is None
+        small = _distinct_rows(scheme, units) <= SMALL_TABLE and rows.blocks is None
         wanted = max(2, min(usual or (10 if small else 5), available))
     else:
         wanted = whole_number("cv", cv, 2)
@@ -145,12 +144,17 @@ def _dealt_folds(
     return folds, how + (f", dealt {len(folds) // wanted} times" if len(folds) > wanted else "")
 
 
+def _distinct_rows(scheme: Scheme, units: Array) -> int:
+    return len(units) if scheme.in_sequence or scheme.wholes is not None else int(units.max()) + 1
+
+
 def _deals(
     scheme: Scheme, units: Array, wanted: int, auto: bool, rng: np.random.Generator
 ) -> list[Fold]:
     rows, times = len(units), 1
     if auto and not scheme.in_runs and units.max() + 1 > 2:
-        times = next((times for most, times in _REPLICATES.items() if rows <= most), 1)
+        distinct = _distinct_rows(scheme, units)
+        times = next((times for most, times in _REPLICATES.items() if distinct <= most), 1)
     held = np.concatenate([scheme.deal(np.arange(rows), units, wanted, rng) for _ in range(times)])
     if auto and units.max() >= LARGE_TABLE:
         held = held[-1:]

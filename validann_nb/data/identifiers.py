@@ -65,7 +65,7 @@ def _repeating_labels(
             continue
         if _last_word(name) in _TIMES | _TREATMENTS:
             continue
-        if column.dtype.kind == "f" and (column.iloc[:500].dropna() % 1 != 0).any():
+        if column.dtype.kind == "f" and (column.iloc[:500].dropna().to_numpy(float) % 1).any():
             continue
         codes = pd.factorize(column)[0]
         sizes = np.bincount(codes[codes >= 0])
@@ -91,8 +91,8 @@ def _identifies(
         even = sizes.max() <= 3 * sizes.median() and sizes.quantile(0.25) >= sizes.median() / 2
         in_runs = np.count_nonzero(np.diff(codes)) <= codes.max()
         if word in _UNITS | _VAGUE:
-            return in_runs or even
-        rough = even and len(sizes) >= 10 and _is_rough(column, y)
+            return in_runs or (even and not _roughness(column, y) < 0.5)
+        rough = even and _roughness(column, y) > 1.2
         return rough or (in_runs and even and _has_attributes(neighbours, column, codes))
     return (
         word in _UNITS | _VAGUE
@@ -115,13 +115,13 @@ def _between(codes: Array, y: Array) -> tuple[float, Array, float]:
     return 1 - within / y.var(ddof=1), means, float(np.mean(within / sizes))
 
 
-def _is_rough(column: pd.Series, y: Array) -> bool:
-    """Whether the response differs between values, and as much between close ones as far ones."""
+def _roughness(column: pd.Series, y: Array) -> float:
+    """Near 0 if the response follows the values, 2 if it jumps, and NaN if it hardly differs."""
     values = column.to_numpy(float, na_value=np.nan)
     _, means, noise = _between(np.nan_to_num(values), np.where(np.isnan(values), np.nan, y))
     if len(means) < 10 or means.var() < 4 * noise or not means.var():
-        return False
-    return bool(np.mean(np.square(np.diff(means))) - 2 * noise > 1.2 * (means.var() - noise))
+        return np.nan
+    return float((np.mean(np.square(np.diff(means))) - 2 * noise) / (means.var() - noise))
 
 
 def _has_attributes(table: pd.DataFrame, column: pd.Series, codes: Array) -> bool:

@@ -1,7 +1,7 @@
 """Headline scores, their uncertainty, and that of a difference between two sets of predictions."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,15 @@ def _margin(pairs: Predictions, units: Array, values: Array) -> float:
     error = np.linalg.norm(totals / weights.sum()) * np.sqrt(len(totals) / freedom)
     # Folds share training rows, so the plain standard error is too small; this allows for it.
     widening = np.sqrt(2) if pairs.source == "held-out" else 1
+    if pairs.response.is_binary:
+        freedom = min(freedom, max(_units_of_rarer_class(pairs, units), 2))
     return float(special.stdtrit(freedom, 0.975) * error * widening)
+
+
+def _units_of_rarer_class(pairs: Predictions, units: Array) -> Any:
+    """A species found in three patches has been seen three times, however many its sites."""
+    sizes = [np.bincount(units, pairs.obs == code) for code in (0, 1)]
+    return min(size.sum() ** 2 / (size @ size or 1) for size in sizes)
 
 
 def interval_table(lines: dict[str, tuple[Predictions, Array]]) -> pd.DataFrame:

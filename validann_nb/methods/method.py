@@ -48,6 +48,10 @@ class Method:
     def remedy_for_overfitting(self, model: FittedModel) -> str:
         return "a smaller size, fewer predictors"
 
+    def may_lack_restraint(self, model: FittedModel) -> bool:
+        """Whether the user's settings, and not the data, chose how closely it fits."""
+        return False
+
     def findings(self, model: FittedModel) -> Iterable[Finding]:
         return ()
 

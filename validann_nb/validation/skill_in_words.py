@@ -16,7 +16,8 @@ _BALANCED = "max_sens_spec"
 def skill_in_words(diagnostics: Diagnostics) -> str:
     pairs, model, scores = diagnostics.pairs, diagnostics.model, diagnostics.scores
     assert pairs is not None and scores is not None
-    rows, classes = count(len(pairs), f"{pairs.source} row"), pairs.response.is_classes
+    source = pairs.source if model and model.fitted_rows else "given"
+    rows, classes = count(len(pairs), f"{source} row"), pairs.response.is_classes
     if not np.ptp(pairs.obs):
         if classes:
             return f"The {rows} hold only one class, so there is no skill to measure."

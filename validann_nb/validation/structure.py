@@ -199,21 +199,26 @@ class Structure:
 
     @cached_property
     def other_fits(self) -> tuple[str, Array] | None:
-        """Which other fits there are to compare, and their (fits, predictors) shares."""
+        """Which other fits there are to compare, and the SD of each predictor's share over them."""
         model = self.model
-        if model.networks and model.networks.is_single and self.peer_count > 1:
-            shares = self.peer_permutation
-            return None if shares is None else ("starts", shares)
-        if model.rows is None or model.validation is None or len(model.validation.folds) < 2:
+        if (rows := model.rows) is None:
             return None
-        rows, some = model.rows, evenly(len(model.rows), _ROWS_FOR_SPREAD // 4)
-        # Each is judged on the same rows, so that only the fits differ.
-        judged = [
-            [(partial(f.outputs, model.encoding), some)] for f in model.validation.predictors[:5]
-        ]
-        known = rows.values, rows.y, rows.weights
-        rises = [importance.from_shuffling(one, model.family, known, 500)[0] for one in judged]
-        return "folds", self._as_shares(np.maximum(rises, 0))
+        fits: list[Any] = list(model.validation.predictors[:10] if model.validation else [])
+        some, known = evenly(len(rows), _ROWS_FOR_SPREAD // 4), (rows.values, rows.y, rows.weights)
+
+        def shares(outputs: Any) -> Array:
+            # Each is judged on the same rows, so that only the fits differ.
+            judged = [(partial(outputs, model.encoding), some)]
+            rises = importance.from_shuffling(judged, model.family, known, len(some))
+            return self._as_shares(np.maximum(rises, 0))
+
+        if model.networks and model.networks.is_single and self.peer_count > 1:
+            stacks = [fit.peers for fit in fits or [model.networks] if len(fit.weights) > 1]
+            variances = [shares(partial(s.outputs, each=True)).var(axis=0, ddof=1) for s in stacks]
+            return ("starts", np.sqrt(np.mean(variances, axis=0))) if stacks else None
+        if len(fits) < 2:
+            return None
+        return "folds", np.std([shares(fit.outputs)[0] for fit in fits[:5]], axis=0, ddof=1)
 
     @cached_property
     def drivers(self) -> Array:

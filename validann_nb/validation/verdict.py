@@ -82,7 +82,8 @@ def _predictive_checks(diagnostics: Diagnostics, findings: list[Finding]) -> Ite
     if model.tested_rows:
         if diagnostics.given is None:
             yield _Planned("No worse than a linear model", "linear_is_enough")
-        yield _Planned("Training and held-out errors are close", "overfit")
+        if model.recipe.may_lack_restraint(model):
+            yield _Planned("Training and held-out errors are close", "overfit")
         if model.hidden_groups:
             yield _Planned("Holds for new groups", "hidden_groups")
     yield _Planned("No sign of a leak", "leakage")
@@ -111,7 +112,8 @@ def _replicative_checks(diagnostics: Diagnostics, findings: list[Finding]) -> It
     rows = 0 if pairs is None else len(pairs)
     some, many = rows >= errors.FEWEST_ROWS, rows >= errors.ROWS_FOR_A_TEST
     if diagnostics.is_classes:
-        yield _Planned("Every class is predicted", "class_never_predicted", some)
+        if pairs is None or pairs.prob is None or not pairs.response.is_binary:
+            yield _Planned("Every class is predicted", "class_never_predicted", some)
         calibrated = many and classes.gives_probabilities(diagnostics)
         yield _Planned("Probabilities match what happens", "miscalibrated", calibrated)
     else:

@@ -72,7 +72,8 @@ def _heading(diagnostics: Diagnostics) -> tuple[str, str]:
     if model.fitted_rows:
         text += f", fitted to {count(model.fitted_rows, 'row')} with seed {model.seed}"
     if diagnostics.given is not None:
-        text += f", and judged on {count(len(diagnostics.given.pairs), 'other row')}"
+        rows = "other row" if model.fitted_rows else "row"
+        text += f", and judged on {count(len(diagnostics.given.pairs), rows)}"
     if diagnostics.digest:
         text += ". It was saved without those rows, so there are no charts of its errors"
     return f"Predicting {model.response.name}", f"{text}."

@@ -33,6 +33,9 @@ class Ann(FittingMethod):
         usual = super().remedy_for_overfitting(model)
         return usual if model.settings["decay"] == "auto" else f"decay='auto', {usual}"
 
+    def may_lack_restraint(self, model: FittedModel) -> bool:
+        return bool(model.settings["decay"] != "auto")
+
     def findings(self, model: FittedModel) -> Iterable[Finding]:
         return _not_converged(model)
 

@@ -39,7 +39,7 @@ def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
         advice = "Collect more such rows, merge the class with a like one, or use probabilities."
     yield Finding(
         "class_never_predicted",
-        "warning",
+        "info" if by_threshold and not unknown else "warning",
         REPLICATIVE,
         "A class is never predicted" if len(ignored) == 1 else "Some classes are never predicted",
         f"No row is predicted as {quoted((response.levels[n] for n in ignored), last='or')}, which "

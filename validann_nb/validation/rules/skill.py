@@ -64,7 +64,7 @@ def against_a_constant(diagnostics: Diagnostics) -> Iterator[Finding]:
         f"{line[f'{name}_lower']:z.2f} to {line[f'{name}_upper']:z.2f}), where "
         f"{family.constant_in_words} alone would get {family.no_skill:g}."
     )
-    least, doubtful = (0.05, max(0.12, auc_noise(pairs.obs))) if classes else (0.03, 0.1)
+    least, doubtful = (0.05, max(0.08, auc_noise(pairs.obs))) if classes else (0.03, 0.1)
     if lead < least or (unsure and lead < doubtful):
         yield _no_skill(evidence, classes)
     elif unsure:
@@ -104,7 +104,7 @@ def hidden_groups(model: FittedModel) -> Iterator[Finding]:
     family, (words, errors) = model.family, _errors(model)
     known, new = model.scores.loc[["held_out", "new_groups"], family.skill_name]
     loss = (known - new) / (1 - family.no_skill)  # as a share of all the skill that there can be
-    if loss > 0.1 or (loss > 0.015 and 1 - new > 1.25 * (1 - known)):
+    if loss > 0.1 or (loss > 0.015 and 1 - new > 1.33 * (1 - known)):
         error = (
             ""
             if model.response.is_classes
@@ -205,7 +205,8 @@ def overfit(model: FittedModel) -> Iterator[Finding]:
         words, errors = _errors(model)
         yield Finding(
             "overfit",
-            "warning",
+            # The held-out score has paid for it already, unless a setting is to blame.
+            "warning" if model.recipe.may_lack_restraint(model) else "info",
             PREDICTIVE,
             "It fits its training rows much better than others",
             f"Its {words} is {number(errors['training'])} on the "

@@ -8,7 +8,7 @@ from ...engine.batch import Status
 from ...fitting.model import FittedModel
 from ...statements import STRUCTURAL, Finding
 from ..diagnostics import Diagnostics
-from ..structure import Structure, evenly, spread_of
+from ..structure import Structure, evenly
 
 
 def of_the_method(model: FittedModel) -> Iterator[Finding]:
@@ -61,14 +61,12 @@ def unstable_importance(diagnostics: Diagnostics) -> Iterator[Finding]:
         )
         advice = "Keep one of the two, or read their importance as a pair."
     elif others := structure.other_fits:
-        what, shares = others
-        low, high = spread_of(shares)
-        widest = (high - low).argmax()
-        if high[widest] - low[widest] < 25:
+        what, spreads = others
+        if not spreads.max() > 15:
             return
         evidence = (
-            f"Over the {what}, the share of '{structure.model.predictors[widest]}' "
-            f"runs from {low[widest]:.0f}% to {high[widest]:.0f}%."
+            f"Between {what}, the share of '{structure.model.predictors[spreads.argmax()]}' varies "
+            f"by {spreads.max():.0f} percentage points (standard deviation)."
         )
         advice = "Do not rank the predictors by this fit. Try fewer predictors, or more rows."
     else:
