@@ -64,15 +64,21 @@ def error(y, predictions):
     return float(np.mean([y != np.asarray(p) for p in predictions]))
 
 
+def with_known_levels(train, test):
+    """A level that only the held-out fold has cannot be predicted; it gets the usual one."""
+    names = train.drop(columns="y").select_dtypes(exclude="number")
+    return test.assign(
+        **{n: test[n].where(test[n].isin(train[n]), train[n].mode()[0]) for n in names}
+    )
+
+
 def ours(table):
     seconds, predictions = 0.0, []
     for part in table.filter(like=".part"):
         predicted = []
         for fold, test in table.groupby(part):
             train = table.drop(test.index)
-            # A level that only the held-out fold has cannot be predicted; it gets the usual one.
-            for name in train.drop(columns="y").select_dtypes(exclude="number"):
-                test[name] = test[name].where(test[name].isin(train[name]), train[name].mode()[0])
+            test = with_known_levels(train, test)
             began = perf_counter()
             model = vn.ann(train, "y", cv=None, seed=fold)
             seconds += perf_counter() - began

@@ -5,7 +5,7 @@ import pandas as pd
 
 import validann_nb as vn
 
-AWKWARD_NAMES = ["Sepal.Length", "flow [m3/s]", "a<b", "</script>", "constructor", "toString"]
+AWKWARD_NAMES = ["Sepal.Length", "flow [m3/s]", "a<b", "</script>", "constructor", "__proto__"]
 
 
 def curve(rows=80, seed=0, noise=0.2):
@@ -29,6 +29,13 @@ def mixed(rows=90, seed=0):
     return table
 
 
+def amounts(rows=90, seed=0):
+    """Counts that grow with the logarithm of a skewed predictor."""
+    table = curve(rows, seed)
+    means = np.exp(0.5 + table.a + 0.4 * table.b)
+    return table.assign(a=np.exp(2 * table.a), y=np.random.default_rng(seed + 1).poisson(means))
+
+
 def sites(rows=40, seed=0):
     rng = np.random.default_rng(seed)
     table = classes(rows, seed, labels=(0, 1)).astype({"y": int})
@@ -36,8 +43,8 @@ def sites(rows=40, seed=0):
 
 
 def fit(method, table, response="y", predictors=None, **settings):
-    """Any of the three methods, kept small."""
-    small = {"n_models": 10} if method == "svem" else {}
+    """Any of our methods, kept small."""
+    small = {"svem": {"n_models": 10}, "committee": {"members": 5, "size": 6}}.get(method, {})
     return getattr(vn, method)(table, response, predictors, **{"seed": 1, **small, **settings})
 
 
@@ -55,7 +62,7 @@ def codes(result):
     return {finding.code: finding for finding in findings}
 
 
-METHODS = ["ann", "svem", "esm_net"]
+METHODS = ["committee", "ann", "svem", "esm_net"]
 KINDS = {
     "tanh": lambda: (curve(), {}),
     "skip": lambda: (curve(), {"act_hid": "sigmoid", "skip": True}),
@@ -66,6 +73,12 @@ KINDS = {
     "two classes": lambda: (classes(), {"positive": "no"}),
     "three classes": lambda: (classes(labels=("low", "mid", "top")), {"kind": "ordinal"}),
     "gaps and categories": lambda: (mixed(), {"missing": "informative"}),
+    "counts": lambda: (amounts(), {"family": "count"}),
+    "committee": lambda: (amounts(130), {"method": "committee"}),
+    "committee with gaps": lambda: (
+        mixed().eval("b = exp(2 * b)"),
+        {"method": "committee", "missing": "informative"},
+    ),
     "svem": lambda: (curve(30), {"method": "svem"}),
     "svem of classes": lambda: (classes(45, labels=("p", "q", "r")), {"method": "svem"}),
     "esm": lambda: (sites(), {"method": "esm_net", "coords": ["east", "north"]}),
@@ -74,4 +87,4 @@ KINDS = {
 
 def model_of_kind(kind):
     table, settings = KINDS[kind]()
-    return fit(settings.pop("method", "ann"), table, **settings), table
+    return fit(settings.pop("method", "ann"), table, cv=4, **settings), table

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .api.comparison import Comparison, compare
     from .api.fits import Fits
     from .api.model import Model, load
-    from .api.recipes import ann, esm_net, estimator, from_sklearn, from_weights, svem
+    from .api.recipes import ann, committee, esm_net, estimator, from_sklearn, from_weights, svem
     from .api.report import report
     from .api.sweep import sweep
     from .api.validation import Validation, validann
@@ -27,7 +27,15 @@ _HOMES = {
     "api.comparison": ["Comparison", "compare"],
     "api.fits": ["Fits"],
     "api.model": ["Model", "load"],
-    "api.recipes": ["ann", "esm_net", "estimator", "from_sklearn", "from_weights", "svem"],
+    "api.recipes": [
+        "ann",
+        "committee",
+        "esm_net",
+        "estimator",
+        "from_sklearn",
+        "from_weights",
+        "svem",
+    ],
     "api.report": ["report"],
     "api.sweep": ["sweep"],
     "api.validation": ["Validation", "validann"],
@@ -48,6 +56,7 @@ __all__ = [
     "__version__",
     "ann",
     "assess",
+    "committee",
     "compare",
     "dataset",
     "esm_net",

@@ -62,7 +62,11 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument(
         "--predictors", nargs="+", metavar="COL", help="by default, all usable columns"
     )
-    sub.add_argument("--method", choices=offered_methods(), default="ann", help="default: ann")
+    sub.add_argument(
+        "--method",
+        choices=offered_methods(),
+        help="default: committee, or ann if you set its size, decay or such",
+    )
     sub.add_argument("--obs", metavar="COL", help="observed values; with --sim, nothing is fitted")
     sub.add_argument("--sim", metavar="COL", help="another model's predicted values or classes")
     sub.add_argument("--newdata", metavar="FILE", help="judge the fitted model on these rows")

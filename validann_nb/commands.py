@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
@@ -33,6 +34,7 @@ from .settings import (
     read_settings,
     reading_code,
     start_fit,
+    usual_method,
 )
 from .store.model_file import MODEL_FILE, check_can_be_stored
 from .store.spreadsheet import SCORED_FILE, write_csv
@@ -135,6 +137,7 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
     )
     if not responses:
         raise ValueError("Name the column to predict with --response, or give --obs and --sim.")
+    arguments.method = arguments.method or usual_method(vars(arguments))
     if arguments.save or arguments.fits:
         check_can_be_stored(arguments.method)
     if arguments.save_rows and not arguments.save:
@@ -166,12 +169,14 @@ def run_predict(arguments: Arguments) -> None:
     table = file.table(types, only_those=not model.encoding.unnamed_columns)
     thr = arguments.thr
     thr = float(thr) if thr and thr.replace(".", "", 1).isdigit() else thr
-    added = {f"predicted_{name}": model.predict(table, thr)}
-    if model.response.is_classes:
-        added |= {f"probability_{k}": chance for k, chance in model.predict_proba(table).items()}
-    if arguments.level is not None:
-        interval = model.predict_interval(table, arguments.level)
-        added |= {f"{end}_{name}": interval[end] for end in ("lower", "upper")}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* far outside the data")  # the finding below says more
+        added = {f"predicted_{name}": model.predict(table, thr)}
+        if model.response.is_classes:
+            added |= {f"probability_{k}": p for k, p in model.predict_proba(table).items()}
+        if arguments.level is not None:
+            interval = model.predict_interval(table, arguments.level)
+            added |= {f"{end}_{name}": interval[end] for end in ("lower", "upper")}
     for finding in extrapolation(diagnose(model, new_rows(model, table, arguments.file))):
         say(f"{finding.severity}: {finding.text}", sys.stderr)
     if gaps := int(added[f"predicted_{name}"].isna().sum()):

@@ -13,6 +13,7 @@ from .api.sweep import parse_decays, parse_sizes, sweep
 from .data.model_frame import MISSING
 from .data.response import KINDS
 from .engine.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
+from .families import FAMILIES
 from .fitting.weight_orders import ORDERS
 from .methods import offered_methods
 from .stats.thresholds import THRESHOLDS
@@ -96,6 +97,7 @@ SETTINGS: tuple[Setting, ...] = (
         _number,
         basic=True,
     ),
+    Setting("members", "Members", "How many networks to average.", _number, basic=True),
     Setting("n_models", "Networks", "How many bootstrap runs to make.", _number, basic=True),
     Setting(
         "cv",
@@ -106,6 +108,12 @@ SETTINGS: tuple[Setting, ...] = (
     ),
     Setting(
         "seed", "Seed", "A whole number. The same seed gives the same fit.", _number, basic=True
+    ),
+    Setting(
+        "family",
+        "Family",
+        "Any number, an amount that cannot be negative, or a count.",
+        choices=tuple(FAMILIES),
     ),
     Setting(
         "act_out",
@@ -276,6 +284,17 @@ READING = (
 def read_settings(typed: Mapping[str, Any], known: Sequence[Setting]) -> dict[str, Any]:
     """Whatever was left blank is left to its default."""
     return {s.name: s.read(typed[s.name]) for s in known if typed.get(s.name)}
+
+
+def usual_method(typed: Mapping[str, Any]) -> str:
+    """The first on offer that takes these settings. Whoever sets a size wants one network."""
+    given = [setting for setting in SETTINGS if typed.get(setting.name)]
+    fitting = [name for name in offered_methods() if all(s.applies_to(name) for s in given)]
+    return (
+        fitting[bool(typed.get("size")) and len(fitting) > 1]
+        if fitting
+        else next(iter(offered_methods()))
+    )
 
 
 def is_sweep(responses: Sequence[str], typed: Mapping[str, Any]) -> bool:

@@ -9,7 +9,7 @@ const ACTIVATIONS = {
 };
 
 // A value is a number or a category's code, and NaN for a gap.
-function inputsOf(predictors, values, fill) {
+export function inputsOf(predictors, values, fill) {
   const inputs = predictors.flatMap(({ levels, gapInput }, position) => {
     const value = values[position];
     if (levels.length) return levels.map((_, code) => Number(code === value));
@@ -31,8 +31,17 @@ function softmax(sums) {
   return powers.map((power) => power / total);
 }
 
-export function predictOutputs({ network, predictors }, values) {
-  const inputs = inputsOf(predictors, values, network.fill);
+function warped(inputs, warp) {
+  return inputs.map((value, line) => {
+    const [centre, width] = warp?.[line] ?? [0, 0];
+    return width ? Math.asinh((value - centre) / width) : value;
+  });
+}
+
+// The outputs, and the standard deviation of the first over the members.
+export function predict({ network, predictors }, values) {
+  const inputs = warped(inputsOf(predictors, values, network.fill), network.warp);
+  const firsts = [];
   const totals = network.outputLayers[0].map(() => 0);
   network.shares.forEach((share, member) => {
     const hidden = network.hiddenLayers[member].map((weights) =>
@@ -42,7 +51,11 @@ export function predictOutputs({ network, predictors }, values) {
     const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
     const outputs =
       network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
-    for (const [unit, output] of outputs.entries()) totals[unit] += share * output;
+    const own = outputs.map((x) => Math.max(network.offset + network.scale * x, network.floor ?? -Infinity));
+    if (share) for (const [unit, output] of own.entries()) totals[unit] += share * output;
+    firsts.push(own[0]);
   });
-  return totals.map((total) => network.offset + network.scale * total);
+  const mean = firsts.reduce((a, b) => a + b) / firsts.length;
+  const spread = Math.hypot(...firsts.map((output) => output - mean)) / Math.sqrt(firsts.length);
+  return { outputs: totals, spread: spread || 0 };
 }

@@ -2,6 +2,18 @@
 
 import { element } from "./elements.js";
 
+const FINGER_RADIUS = 24;
+
+function nearestTo({ clientX, clientY }, container) {
+  let [least, nearest] = [FINGER_RADIUS, []];
+  for (const mark of container.querySelectorAll(".mark-symbol.role-mark path")) {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    if (distance < least) [least, nearest] = [distance, [mark.__data__.datum.point]];
+  }
+  return nearest;
+}
+
 export class LinkedRows {
   constructor(columns) {
     this.columns = columns;
@@ -19,6 +31,10 @@ export class LinkedRows {
       const isPoint = item?.datum?.point !== undefined;
       if (isPoint && !this.within(view.signal("brush")).length) this.pick([item.datum.point], view);
     });
+    // A finger that drags scrolls the page, and one that taps seldom hits a point exactly.
+    view.container().onpointerup = (event) => {
+      if (event.pointerType === "touch") this.pick(nearestTo(event, view.container()), view);
+    };
     if (this.picked.length) this.mark(view);
   }
 

@@ -90,6 +90,114 @@ function formatNumber(value, span = Math.abs(value), digits = 3) {
   return shown.toLocaleString("en-US", { maximumFractionDigits: 12, useGrouping: size >= 1e4 });
 }
 
+// knob.js
+var PLOT = { left: 42, right: 194, top: 8, bottom: 104, width: 200, height: 120 };
+var CURVE_STEPS = 42;
+var BEYOND_DATA = 0.2;
+var DIGIT_WIDTH = 6;
+var Knob = class {
+  constructor(predictor, onChange) {
+    Object.assign(this, predictor);
+    this.span = this.high - this.low || 1;
+    this.choices = this.isSwitch ? ["0 (no)", "1 (yes)"] : this.levels;
+    this.start = this.isSwitch ? Math.round(this.start) : this.levels.length ? this.start : this.rounded(this.start);
+    this.svg = element("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" });
+    this.svg.setAttribute("aria-label", `The prediction along ${this.name}`);
+    if (this.choices.length) {
+      this.grid = this.choices.map((_, code) => code);
+      this.ends = [-0.5, this.choices.length - 0.5];
+      const options = this.choices.map((level, code) => element("option", { value: code }, level));
+      this.inputs = [element("select", {}, ...options)];
+    } else {
+      const [min, max] = [this.low - BEYOND_DATA * this.span, this.high + BEYOND_DATA * this.span];
+      this.ends = [min, max];
+      this.grid = Array.from({ length: CURVE_STEPS + 1 }, (_, n) => min + (max - min) * n / CURVE_STEPS);
+      this.inputs = [
+        element("input", { type: "number", step: "any", placeholder: this.gapInput ? "missing" : "" }),
+        element("input", { type: "range", min, max, step: "any", "aria-label": this.name })
+      ];
+    }
+    for (const input of this.inputs) {
+      input.addEventListener("input", () => {
+        const typed = input.value === "" ? NaN : Number(input.value);
+        this.set(input.type === "range" ? this.rounded(typed) : typed, input);
+        onChange();
+      });
+    }
+    const [box, ...slider] = this.inputs;
+    const label = element("label", {}, element("span", {}, this.name), box);
+    this.node = element("div", { class: "vn-knob" }, label, this.svg, ...slider);
+    this.set(this.start);
+  }
+  rounded(value) {
+    const step = 10 ** Math.floor(Math.log10(this.span / 200));
+    const neat = Number((Math.round(value / step) * step).toPrecision(12));
+    return value >= this.low && value <= this.high && (neat < this.low || neat > this.high) ? value : neat;
+  }
+  set(value, source) {
+    this.value = value;
+    for (const input of this.inputs) if (input !== source && !Number.isNaN(value)) input.value = value;
+    this.node.classList.toggle("vn-outside", this.outside);
+  }
+  isOutside(value) {
+    return !this.choices.length && (value < this.low || value > this.high);
+  }
+  get outside() {
+    return this.isOutside(this.value);
+  }
+  // Each step of the curve has its outputs, the ends of their interval, and its novelty.
+  draw(curve, [floor, ceiling], palette) {
+    const [min, max] = this.ends;
+    const limits = [ceiling, floor].map((limit) => formatNumber(limit, ceiling - floor));
+    const left = Math.max(PLOT.left, ...limits.map((text) => 6 + DIGIT_WIDTH * text.length));
+    const x = (value) => left + (Math.min(Math.max(value, min), max) - min) / (max - min) * (PLOT.right - left);
+    const y = (value) => PLOT.bottom - (value - floor) / (ceiling - floor) * (PLOT.bottom - PLOT.top);
+    const opening = `0 ${PLOT.top - 2} ${PLOT.width} ${PLOT.bottom - PLOT.top + 4}`;
+    const clipped = element("svg", { y: PLOT.top - 2, height: PLOT.bottom - PLOT.top + 4, viewBox: opening });
+    const box = (from, to, opacity) => element("rect", { x: x(from), width: x(to) - x(from), y: PLOT.top, height: PLOT.bottom - PLOT.top, fill: "#8c8c8c", opacity, "shape-rendering": "crispEdges" });
+    const label = (text, across, up, anchor) => element("text", { x: across, y: up, "text-anchor": anchor }, text);
+    const path = (level) => this.grid.map((value, step) => `${x(value)},${y(level(curve[step]))}`);
+    const half = (this.grid[1] - this.grid[0]) / 2 || 0.5;
+    const unseen = this.grid.filter((_, step) => curve[step].isNovel);
+    const marks = [box(min, max, 0.07), ...unseen.map((value) => box(value - half, value + half, 0.18)), clipped];
+    marks.push(label(limits[0], left - 4, PLOT.top + 6, "end"), label(limits[1], left - 4, PLOT.bottom, "end"));
+    curve[0].outputs.forEach((_, unit) => {
+      const colour = palette[unit % palette.length];
+      if (this.choices.length) {
+        for (const [code, { outputs, interval }] of curve.entries()) {
+          const reach = interval && { x1: x(code), x2: x(code), y1: y(interval[0]), y2: y(interval[1]) };
+          if (reach) clipped.append(element("line", { ...reach, stroke: colour, "stroke-width": 6, opacity: 0.25 }));
+          clipped.append(element("circle", { cx: x(code), cy: y(outputs[unit]), r: 3, fill: colour }));
+        }
+        return;
+      }
+      if (curve[0].interval) {
+        const [lower, upper] = [0, 1].map((end) => path((step) => step.interval[end]));
+        clipped.append(element("path", { d: `M${upper.join("L")}L${lower.reverse().join("L")}Z`, fill: colour, opacity: 0.18 }));
+      }
+      const line = `M${path((step) => step.outputs[unit]).join("L")}`;
+      clipped.append(element("path", { d: line, fill: "none", stroke: colour, "stroke-width": 2 }));
+    });
+    if (this.choices.length) {
+      const longest = Math.max(...this.choices.map((level) => level.length));
+      const names = this.choices.length * (longest + 1) <= 30 ? this.choices : ["in the menu's order"];
+      const place = (code) => x(names.length > 1 ? code : (min + max) / 2);
+      marks.push(...names.map((name, code) => label(name, place(code), PLOT.height - 3, "middle")));
+    } else {
+      for (const end of /* @__PURE__ */ new Set([this.low, this.high])) {
+        const text = formatNumber(end, this.span);
+        const across = Math.min(x(end), PLOT.width - DIGIT_WIDTH * text.length / 2);
+        marks.push(label(text, across, PLOT.height - 3, "middle"));
+      }
+    }
+    if (this.value >= min && this.value <= max) {
+      const at = { x1: x(this.value), x2: x(this.value), y1: PLOT.top, y2: PLOT.bottom };
+      marks.push(element("line", { ...at, stroke: "currentColor", "stroke-dasharray": "3 3" }));
+    }
+    this.svg.replaceChildren(...marks);
+  }
+};
+
 // network.js
 var ACTIVATIONS = {
   tanh: Math.tanh,
@@ -117,8 +225,15 @@ function softmax(sums) {
   const total = powers.reduce((a, b) => a + b);
   return powers.map((power) => power / total);
 }
-function predictOutputs({ network, predictors }, values) {
-  const inputs = inputsOf(predictors, values, network.fill);
+function warped(inputs, warp) {
+  return inputs.map((value, line) => {
+    const [centre, width] = warp?.[line] ?? [0, 0];
+    return width ? Math.asinh((value - centre) / width) : value;
+  });
+}
+function predict({ network, predictors }, values) {
+  const inputs = warped(inputsOf(predictors, values, network.fill), network.warp);
+  const firsts = [];
   const totals = network.outputLayers[0].map(() => 0);
   network.shares.forEach((share, member) => {
     const hidden = network.hiddenLayers[member].map(
@@ -127,112 +242,58 @@ function predictOutputs({ network, predictors }, values) {
     const feeding = hidden.concat(inputs);
     const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
     const outputs = network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
-    for (const [unit, output] of outputs.entries()) totals[unit] += share * output;
+    const own = outputs.map((x) => Math.max(network.offset + network.scale * x, network.floor ?? -Infinity));
+    if (share) for (const [unit, output] of own.entries()) totals[unit] += share * output;
+    firsts.push(own[0]);
   });
-  return totals.map((total) => network.offset + network.scale * total);
+  const mean = firsts.reduce((a, b) => a + b) / firsts.length;
+  const spread = Math.hypot(...firsts.map((output) => output - mean)) / Math.sqrt(firsts.length);
+  return { outputs: totals, spread: spread || 0 };
+}
+
+// uncertainty.js
+function noveltyOf({ territory, predictors }, values) {
+  const ranges = predictors.map(({ levels, low, high }, position) => {
+    const value = values[position];
+    const isNumber = !levels.length && high > low && !Number.isNaN(value);
+    return isNumber ? 2 * Math.max(value - low, high - value) / (high - low) - 1 : 0;
+  });
+  if (!territory) return Math.max(...ranges);
+  const inputs = inputsOf(predictors, values, null);
+  const shifted = territory.inputs.map((line, n) => inputs[line] - territory.origin[n] || 0);
+  const point = territory.whitening.map((axis) => axis.reduce((sum, x, n) => sum + x * shifted[n], 0));
+  const distances = territory.centres.map((centre) => Math.hypot(...centre.map((x, n) => x - point[n])));
+  return Math.max(...ranges, Math.min(...distances));
+}
+function interpolate(x, knots, line) {
+  const next = knots.findIndex((knot) => knot > x);
+  if (next <= 0) return line.at(next);
+  const share = (x - knots[next - 1]) / (knots[next] - knots[next - 1]);
+  return line[next - 1] + share * (line[next] - line[next - 1]);
+}
+function intervalOf(widths, prediction, spread, novelty) {
+  const at = (line) => interpolate(prediction, widths.knots, line);
+  const size = at(widths.sizes);
+  const ratio = (spread + widths.slight * size) / (at(widths.spreads) + widths.slight * size);
+  const unit = size * Math.sqrt(1 - widths.heed + widths.heed * ratio ** 2) * Math.max(novelty, 1);
+  const floor = widths.floor ?? -Infinity;
+  return [widths.lower, widths.upper].map((side) => Math.max(Math.max(prediction, floor) + at(side) * unit, floor));
 }
 
 // profiler.js
-var PLOT = { left: 42, right: 194, top: 8, bottom: 104, width: 200, height: 120 };
-var CURVE_STEPS = 42;
-var BEYOND_DATA = 0.2;
 var KNOBS_IN_VIEW = 12;
-var Knob = class {
-  constructor(predictor, onChange) {
-    Object.assign(this, predictor);
-    this.span = this.high - this.low || 1;
-    this.start = this.levels.length ? this.start : this.rounded(this.start);
-    this.svg = element("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" });
-    this.svg.setAttribute("aria-label", `The prediction along ${this.name}`);
-    if (this.levels.length) {
-      this.grid = this.levels.map((_, code) => code);
-      this.ends = [-0.5, this.levels.length - 0.5];
-      const options = this.levels.map((level, code) => element("option", { value: code }, level));
-      this.inputs = [element("select", {}, ...options)];
-    } else {
-      const [min, max] = [this.low - BEYOND_DATA * this.span, this.high + BEYOND_DATA * this.span];
-      this.ends = [min, max];
-      this.grid = Array.from({ length: CURVE_STEPS + 1 }, (_, n) => min + (max - min) * n / CURVE_STEPS);
-      this.inputs = [
-        element("input", { type: "number", step: "any", placeholder: this.gapInput ? "missing" : "" }),
-        element("input", { type: "range", min, max, step: "any", "aria-label": this.name })
-      ];
-    }
-    for (const input of this.inputs) {
-      input.addEventListener("input", () => {
-        const typed = input.value === "" ? NaN : Number(input.value);
-        if (Number.isNaN(typed) && !this.gapInput) return;
-        this.set(input.type === "range" ? this.rounded(typed) : typed, input);
-        onChange();
-      });
-    }
-    const [box, ...slider] = this.inputs;
-    const label = element("label", {}, element("span", {}, this.name), box);
-    this.node = element("div", { class: "vn-knob" }, label, this.svg, ...slider);
-    this.set(this.start);
-  }
-  rounded(value) {
-    const step = 10 ** Math.floor(Math.log10(this.span / 200));
-    const neat = Number((Math.round(value / step) * step).toPrecision(12));
-    return value >= this.low && value <= this.high && (neat < this.low || neat > this.high) ? value : neat;
-  }
-  set(value, source) {
-    this.value = value;
-    for (const input of this.inputs) if (input !== source && !Number.isNaN(value)) input.value = value;
-    this.node.classList.toggle("vn-outside", this.outside);
-  }
-  isOutside(value) {
-    return !this.levels.length && (value < this.low || value > this.high);
-  }
-  get outside() {
-    return this.isOutside(this.value);
-  }
-  draw(curves, now, [floor, ceiling], margin, palette) {
-    const [min, max] = this.ends;
-    const x = (value) => PLOT.left + (value - min) / (max - min) * (PLOT.right - PLOT.left);
-    const y = (value) => PLOT.bottom - (value - floor) / (ceiling - floor) * (PLOT.bottom - PLOT.top);
-    const opening = `0 ${PLOT.top - 2} ${PLOT.width} ${PLOT.bottom - PLOT.top + 4}`;
-    const clipped = element("svg", { y: PLOT.top - 2, height: PLOT.bottom - PLOT.top + 4, viewBox: opening });
-    const box = (from, to, opacity) => element("rect", { x: x(from), width: x(to) - x(from), y: PLOT.top, height: PLOT.bottom - PLOT.top, fill: "#8c8c8c", opacity });
-    const label = (text, across, up, anchor) => element("text", { x: across, y: up, "text-anchor": anchor }, text);
-    const path = (unit, shift) => this.grid.map((value, step) => `${x(value)},${y(curves[step][unit] + shift)}`);
-    const marks = [box(min, max, 0.07), clipped];
-    marks.push(label(formatNumber(ceiling, ceiling - floor), PLOT.left - 4, PLOT.top + 6, "end"));
-    marks.push(label(formatNumber(floor, ceiling - floor), PLOT.left - 4, PLOT.bottom, "end"));
-    now.forEach((_, unit) => {
-      const colour = palette[unit % palette.length];
-      if (this.levels.length) {
-        for (const code of this.grid) {
-          const [across, level] = [x(code), curves[code][unit]];
-          const reach = { x1: across, x2: across, y1: y(level - margin), y2: y(level + margin) };
-          marks.push(element("line", { ...reach, stroke: colour, "stroke-width": 6, opacity: 0.25 }));
-          marks.push(element("circle", { cx: across, cy: y(level), r: 3, fill: colour }));
-        }
-        return;
-      }
-      const band = `M${path(unit, margin).join("L")}L${path(unit, -margin).reverse().join("L")}Z`;
-      clipped.append(element("path", { d: band, fill: colour, opacity: 0.18 }));
-      clipped.append(element("path", { d: `M${path(unit, 0).join("L")}`, fill: "none", stroke: colour, "stroke-width": 2 }));
-    });
-    if (this.levels.length) {
-      const longest = Math.max(...this.levels.map((level) => level.length));
-      const names = this.levels.length * (longest + 1) <= 30 ? this.levels : ["in the menu's order"];
-      const place = (code) => x(names.length > 1 ? code : (min + max) / 2);
-      marks.push(...names.map((name, code) => label(name, place(code), PLOT.height - 3, "middle")));
-    } else {
-      marks.push(box(min, this.low, 0.18), box(this.high, max, 0.18));
-      for (const end of /* @__PURE__ */ new Set([this.low, this.high])) {
-        marks.push(label(formatNumber(end, this.span), x(end), PLOT.height - 3, "middle"));
-      }
-    }
-    if (this.value >= min && this.value <= max) {
-      const at = { x1: x(this.value), x2: x(this.value), y1: PLOT.top, y2: PLOT.bottom };
-      marks.push(element("line", { ...at, stroke: "currentColor", "stroke-dasharray": "3 3" }));
-    }
-    this.svg.replaceChildren(...marks);
-  }
-};
-function readoutOf(state, now, span, palette) {
+function evaluate(state, values) {
+  const { outputs, spread } = predict(state, values);
+  const novelty = noveltyOf(state, values);
+  const interval = state.widths && intervalOf(state.widths, outputs[0], spread, novelty);
+  return { outputs, interval, novelty, isNovel: novelty > 1 + 1e-9 };
+}
+function flagOf(knobs, isNovel) {
+  const outside = knobs.filter((knob) => knob.outside).map((knob) => knob.name);
+  if (outside.length) return `Outside the data's range, so this is a guess: ${outside.join(", ")}`;
+  return isNovel ? "No rows of the data are like this combination of values, so this is a guess." : "";
+}
+function readoutOf(state, { outputs: now, interval: ends }, span, palette) {
   if (now.length > 1) {
     const best = now.indexOf(Math.max(...now));
     const keys = state.outputs.map((name, unit) => {
@@ -242,7 +303,7 @@ function readoutOf(state, now, span, palette) {
     return ["Most likely: ", element("strong", {}, state.outputs[best]), element("br"), ...keys];
   }
   const show = (value) => state.isProbability ? value.toFixed(3) : formatNumber(value, span, 4);
-  const interval = state.margin ? ` (90% interval ${show(now[0] - state.margin)} to ${show(now[0] + state.margin)})` : "";
+  const interval = ends ? ` (90% interval ${show(ends[0])} to ${show(ends[1])})` : "";
   const what = state.isProbability ? state.outputs[0] : `Predicted ${state.outputs[0]}`;
   const readout = [`${what}: `, element("strong", {}, show(now[0])), interval];
   if (!state.classes) return readout;
@@ -250,7 +311,6 @@ function readoutOf(state, now, span, palette) {
   return [...readout, `. At the threshold of ${show(state.threshold)}, it predicts `, named, "."];
 }
 function mountProfiler(container, state, palette) {
-  const margin = state.margin ?? 0;
   const knobs = state.predictors.map((predictor) => new Knob(predictor, update));
   const ranked = state.ranking.map((position) => knobs[position].node);
   const prediction = element("p", { class: "vn-prediction", role: "status" });
@@ -262,25 +322,29 @@ function mountProfiler(container, state, palette) {
   let range = state.isProbability ? [0, 1] : [Infinity, -Infinity];
   function update() {
     const values = knobs.map((knob) => knob.value);
-    const now = predictOutputs(state, values);
+    const empty = knobs.filter((knob) => Number.isNaN(knob.value) && !knob.gapInput);
+    if (empty.length) {
+      prediction.replaceChildren(`No prediction without a value for ${empty.map((knob) => knob.name).join(", ")}.`);
+      prediction.dataset.outputs = "[]";
+      flag.textContent = "";
+      for (const knob of knobs) knob.svg.replaceChildren();
+      return;
+    }
+    const now = evaluate(state, values);
     const inView = more.open ? state.ranking : state.ranking.slice(0, KNOBS_IN_VIEW);
     const curves = inView.map(
-      (position) => knobs[position].grid.map((value) => predictOutputs(state, values.with(position, value)))
+      (position) => knobs[position].grid.map((value) => evaluate(state, values.with(position, value)))
     );
-    const withinData = inView.flatMap(
-      (position, n) => curves[n].filter((_, step) => !knobs[position].isOutside(knobs[position].grid[step]))
-    );
-    for (const level of [...now, ...withinData.flat()].filter(Number.isFinite)) {
-      range = [Math.min(range[0], level - margin), Math.max(range[1], level + margin)];
+    const steps = [now, ...curves.flat().filter((step) => !step.isNovel)];
+    for (const level of steps.flatMap((step) => [...step.outputs, ...step.interval ?? []]).filter(Number.isFinite)) {
+      range = [Math.min(range[0], level), Math.max(range[1], level)];
     }
     const scale = range[1] > range[0] ? range : [range[0] - 1, range[0] + 1];
-    for (const [n, position] of inView.entries()) {
-      knobs[position].draw(curves[n], now, scale, margin, palette);
-    }
+    for (const [n, position] of inView.entries()) knobs[position].draw(curves[n], scale, palette);
     prediction.replaceChildren(...readoutOf(state, now, scale[1] - scale[0], palette));
-    prediction.dataset.outputs = JSON.stringify(now);
-    const outside = knobs.filter((knob) => knob.outside).map((knob) => knob.name);
-    flag.textContent = outside.length ? `Outside the data's range, so this is a guess: ${outside.join(", ")}` : "";
+    prediction.dataset.outputs = JSON.stringify(now.outputs);
+    prediction.dataset.uncertainty = JSON.stringify([now.novelty, ...now.interval ?? []]);
+    flag.textContent = flagOf(knobs, now.isNovel);
   }
   reset.addEventListener("click", () => {
     for (const knob of knobs) knob.set(knob.start);
@@ -298,6 +362,16 @@ function mountProfiler(container, state, palette) {
 }
 
 // selection.js
+var FINGER_RADIUS = 24;
+function nearestTo({ clientX, clientY }, container) {
+  let [least, nearest] = [FINGER_RADIUS, []];
+  for (const mark of container.querySelectorAll(".mark-symbol.role-mark path")) {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    if (distance < least) [least, nearest] = [distance, [mark.__data__.datum.point]];
+  }
+  return nearest;
+}
 var LinkedRows = class {
   constructor(columns) {
     this.columns = columns;
@@ -315,6 +389,9 @@ var LinkedRows = class {
       const isPoint = item?.datum?.point !== void 0;
       if (isPoint && !this.within(view.signal("brush")).length) this.pick([item.datum.point], view);
     });
+    view.container().onpointerup = (event) => {
+      if (event.pointerType === "touch") this.pick(nearestTo(event, view.container()), view);
+    };
     if (this.picked.length) this.mark(view);
   }
   within(box) {

@@ -1,13 +1,14 @@
 """A report, opened from disk with no network and no Python behind it."""
 
 import json
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 from driving import offline_page, wait_for_charts
 from playwright.sync_api import expect
-from samples import AWKWARD_NAMES, classes, curve, fit, outputs
+from samples import AWKWARD_NAMES, amounts, classes, curve, fit, outputs
 
 import validann_nb as vn
 
@@ -136,4 +137,52 @@ def test_it_reads_without_javascript(browser):
     page.goto(vn.report(fit("ann", curve()), "report.html").resolve().as_uri())
     for name in ("Held-out rows", "KGE", "seed"):
         expect(page.get_by_role("rowheader", name=name, exact=True)).to_be_visible()
+    page.context.close()
+
+
+def test_the_profiler_gives_pythons_interval_and_novelty(page):
+    table = amounts(300).eval("c = b + 0.1 * c")
+    model = fit("committee", table, cv=3)
+    show(page, model)
+    for row in ({"a": 20, "b": 1, "c": 1}, {"a": 50, "b": 1.5, "c": -1.5}):
+        for name, value in row.items():
+            page.get_by_role("spinbutton", name=name, exact=True).fill(str(value))
+        shown = json.loads(page.locator(".vn-prediction").get_attribute("data-uncertainty"))
+        with warnings.catch_warnings(action="ignore"):
+            bounds = model.predict_interval(row).iloc[0]
+        assert shown == pytest.approx([model.novelty(row).item(), bounds.lower, bounds.upper])
+    expect(page.locator("#vn-profiler .vn-flag")).to_contain_text("this combination")
+
+
+def test_what_if_needs_every_value_offers_a_switch_and_names_the_class(page):
+    table = classes(120).eval("c = c > 0")
+    model = fit("ann", table, cv=3, thr="lpt")
+    show(page, model)
+    expect(page.locator(".vn-knob option")).to_have_text(["0 (no)", "1 (yes)"])
+    page.locator(".vn-knob select").select_option("1")
+    for name in "ab":
+        page.get_by_role("spinbutton", name=name, exact=True).fill("0")
+    named = model.predict({"a": 0, "b": 0, "c": True}).item()
+    expect(page.locator(".vn-prediction")).to_contain_text(f"it predicts {named}.")
+    page.get_by_role("spinbutton", name="a", exact=True).fill("")
+    expect(page.locator(".vn-prediction")).to_have_text("No prediction without a value for a.")
+
+
+def test_the_profiler_has_room_for_millions(page):
+    show(page, fit("ann", curve().eval("y = 2e6 + 1e5 * y"), cv=3))
+    starts = page.locator(".vn-knob svg text").evaluate_all("all => all.map(t => t.getBBox().x)")
+    assert min(starts) >= 0
+
+
+def test_a_finger_can_select_a_point(browser):
+    page = browser.new_context(has_touch=True, viewport={"width": 400, "height": 800}).new_page()
+    page.faults = []
+    table = curve()
+    table.loc[17, "y"] += 6
+    show(page, fit("ann", table, cv=3))
+    points = page.locator("#vn-residual_predicted .mark-symbol.role-mark path")
+    points.nth(17).scroll_into_view_if_needed()
+    box = points.nth(17).bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] / 2 + 6, box["y"] + box["height"] / 2 + 6)
+    expect(page.locator(".vn-selected")).to_have_text("1 row selected: 18")
     page.context.close()

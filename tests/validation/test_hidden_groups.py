@@ -42,7 +42,7 @@ def test_both_questions_are_answered(boys):
     assert result.verdict["predictive"] == "With care"
     text = " ".join(str(boys).split())
     assert "24 groups by 'Subject'" in text and "rows of known groups" in text
-    assert f"of the 24 groups by 'Subject', the error is {boys.scores.RMSE.new_groups:.3g}" in text
+    assert f"On new groups, the error is {boys.scores.RMSE.new_groups:.3g}" in text
 
 
 def test_new_groups_are_held_out_whole_and_scored_as_predict_would(boys):

@@ -95,8 +95,9 @@ def test_a_rare_class_is_judged_by_ranking_and_gets_a_threshold_that_suits(buyer
         buyers.scores.loc["held_out", "AUC"],
         buyers.performance.loc["max_sens_spec", "TPR_mean"],
     )
-    assert f"Yes. On 1,500 held-out rows, it ranks a row of buys above another {auc:.0%}" in words(
-        buyers
+    assert (
+        f"Yes. On 1,500 held-out rows, it ranks a row of 'buys' above another {auc:.0%}"
+        in words(buyers)
     )
     assert f"(thr='max_sens_spec') it finds {found:.0%}" in words(buyers)
     new = rare(20_000, seed=7)

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,17 @@ from ..checks import one_of, real_number, spell_checked, true_or_false
 from ..data.folds import Splitter
 from ..data.labels import Label
 from ..data.scheme import Fold
-from ..fitting.equations import equations, listed_weights, named_weights
+from ..fitting.equations import equations, listed_weights, named_weights, networks_of
 from ..fitting.model import FittedModel
+from ..fitting.territory import FAR_OUTSIDE, beyond_ranges
+from ..notes import warn
 from ..store.model_file import load_model, save_model
 from ..views.display import as_text
 from ..views.sections.maps import map_of_sites
+from ..words import count
 from .display import ShowsItself, Text
+
+_ROWS_CHECKED_IN_FULL = 20_000
 
 
 class Model(ShowsItself, FittedModel):
@@ -59,8 +64,61 @@ class Model(ShowsItself, FittedModel):
         Series
             With a gap where a predictor that the model needs has one.
         """
-        model, values, index = self.reading(data)
+        model, values, index = self._to_predict(data)
         return self.response.decode(model.decide(values, self._threshold(thr))[0], index)
+
+    def _to_predict(self, data: Any) -> tuple[Self, Array, pd.Index]:
+        model, values, index = self.reading(data)
+        if self.territory is not None and len(index):
+            some = values[:, :: 1 + len(index) // _ROWS_CHECKED_IN_FULL]
+            far = beyond_ranges(self.encoding, values) > FAR_OUTSIDE
+            far[:: 1 + len(index) // _ROWS_CHECKED_IN_FULL] |= self.novelty_of(some) > FAR_OUTSIDE
+            if far.any():
+                least = "At least " if some.shape != values.shape else ""
+                warn(
+                    f"{least}{far.sum():,} of {count(len(far), 'row')} "
+                    f"{'is' if far.sum() == 1 else 'are'} "
+                    "far outside the data that the model learned from, where its predictions are "
+                    "guesses. model.novelty(data) shows which."
+                )
+        return model, values, index
+
+    def novelty(self, data: Any) -> pd.Series:
+        """Say how far each row is from those that the model learned from.
+
+        Parameters
+        ----------
+        data : DataFrame or array
+            Columns are matched by name, or by position if either side has no names.
+
+        Returns
+        -------
+        Series
+            Above 1 for a row beyond a predictor's range, or with an unseen combination of values.
+        """
+        _, values, index = self.reading(data)
+        return pd.Series(self.novelty_of(values), index, name="novelty")
+
+    def predict_members(self, data: Any) -> pd.DataFrame:
+        """Give each member's own prediction, or each restart's for one network.
+
+        Parameters
+        ----------
+        data : DataFrame or array
+            Columns are matched by name, or by position if either side has no names.
+
+        Returns
+        -------
+        DataFrame
+            A column for each member. For two classes it is the positive one's probability, and
+            for more the columns are (class, member).
+        """
+        _, values, index = self.reading(data)
+        outputs = networks_of(self).peers.outputs(self.encoding, values, each=True)
+        columns = pd.RangeIndex(1, 1 + len(outputs), name="member")
+        if self.response.outputs > 1:
+            columns = pd.MultiIndex.from_product([self.levels, columns], names=["class", "member"])
+        return pd.DataFrame(outputs.swapaxes(0, 1).reshape(len(columns), -1).T, index, columns)
 
     def _threshold(self, thr: str | float | None) -> float | None:
         if thr is None:
@@ -97,7 +155,7 @@ class Model(ShowsItself, FittedModel):
             A column for each class.
         """
         self._check_chances()
-        model, values, index = self.reading(data)
+        model, values, index = self._to_predict(data)
         return pd.DataFrame(self.response.chances(model.outputs(values)).T, index, self.levels)
 
     def suitability(self, data: Any) -> pd.Series:
@@ -116,8 +174,10 @@ class Model(ShowsItself, FittedModel):
             raise ValueError(f"Suitability needs two classes, which '{self.response.name}' is not.")
         return self.predict_proba(data).iloc[:, self.response.positive].rename("suitability")
 
-    def predict_interval(self, data: Any, level: float = 0.9) -> pd.DataFrame:
+    def predict_interval(self, data: Any, level: float = 0.9, of: str = "row") -> pd.DataFrame:
         """Predict with an interval that is calibrated on the held-out errors.
+
+        It follows their size and skew, and widens where members disagree or the row is novel.
 
         Parameters
         ----------
@@ -125,16 +185,18 @@ class Model(ShowsItself, FittedModel):
             Columns are matched by name, or by position if either side has no names.
         level : float
             The share of new rows that the intervals should hold.
+        of : {"row", "mean"}
+            Where one new observation will fall, or where the mean of many such lies.
 
         Returns
         -------
         DataFrame
             Columns `prediction`, `lower` and `upper`.
         """
-        margin, prediction = self.interval_margin(level), self.predict(data)
-        return pd.DataFrame(
-            {"prediction": prediction, "lower": prediction - margin, "upper": prediction + margin}
-        )
+        model, values, index = self._to_predict(data)
+        lower, upper = model.bounds(values, level, one_of("of", of, ("row", "mean")))
+        columns = {"prediction": model.outputs(values)[0], "lower": lower, "upper": upper}
+        return pd.DataFrame(columns, index)
 
     def suitability_map(self, sites: Any, coords: Any = None) -> Any:
         """Map the positive class's probability.

@@ -70,7 +70,7 @@ def sweep(
 
     Parameters
     ----------
-    method : vn.ann, vn.svem, vn.esm_net or vn.estimator
+    method : vn.committee, vn.ann, vn.svem, vn.esm_net or vn.estimator
     data : DataFrame
     responses : str or list of str
     predictors : list of str, optional

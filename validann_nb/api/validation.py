@@ -16,6 +16,7 @@ from ..stats.classes import overall
 from ..stats.metrics import all_metrics
 from ..stats.moments import summary_statistics
 from ..stats.predictions import Predictions
+from ..validation.coverage import coverage
 from ..validation.diagnostics import Diagnostics, checked_model, diagnose, diagnose_on
 from ..validation.given import PairedRows, given_series, new_rows, predicted_rows
 from ..validation.judgement import Judgement
@@ -59,6 +60,11 @@ class Validation(HasCharts, Judgement):
     def held_out_metrics(self) -> pd.Series | None:
         """The same, of the model's held-out rows."""
         return self._metrics_of(self.model.tested if self.model else None)
+
+    @cached_property
+    def coverage(self) -> pd.DataFrame | None:
+        """How often 90% intervals hold, by range of the prediction."""
+        return coverage(self.diagnostics)
 
     @property
     def residuals(self) -> pd.Series | None:

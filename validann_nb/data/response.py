@@ -25,6 +25,7 @@ class Response:
     positive: int = 1  # of two classes, the one whose probability the network gives
     gap_codes: GapCodes = NOTHING_KNOWN
     output_per_class: bool = False  # even of two classes, as with nnet's class.ind
+    family: str = "gaussian"  # of a continuous response
 
     @property
     def is_classes(self) -> bool:

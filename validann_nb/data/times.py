@@ -25,6 +25,10 @@ def as_times(column: pd.Series, name: str) -> Array:
         return as_numbers(column, name)
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
+    if isinstance(column.dtype, pd.DatetimeTZDtype):
+        # Local time names the right day, unless the clocks' going back would merge two rows.
+        local = column.dt.tz_localize(None)
+        column = local if local.nunique() == column.nunique() else column
     try:
         dates = pd.to_datetime(column, format="ISO8601", utc=True)
     except (TypeError, ValueError):

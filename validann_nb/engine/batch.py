@@ -24,6 +24,7 @@ class Plan:
     reltol: float = 1e-6
     patience: int = 10
     keep_history: bool = False
+    ordered: bool = False  # whether the outputs are ordered classes, which share one score
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    def of_rows(self, rows: Array) -> "Batch":
+        cut = {name: getattr(self, name).take(rows, axis=1) for name in ("table", "target")}
+        return replace(self, row_weights=self.row_weights[:, rows], **cut)
 
     def take(self, members: slice) -> "Batch":
         return replace(

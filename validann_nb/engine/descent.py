@@ -49,6 +49,8 @@ class Descent:
         self.lowest: list[tuple[int, float]] = []  # (iteration, value per row) of the best member
         self.members = np.arange(len(starts))
         self.weights = starts.astype(self.objective.dtype)
+        if plan.ordered:
+            plan.arch.tie_outputs(self.weights)
         with np.errstate(all="ignore"):
             self._begin()
             self._retire_finished()

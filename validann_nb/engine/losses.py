@@ -48,4 +48,20 @@ def _many_classes(sums: Array, target: Array) -> tuple[Array, Array]:
     return np.log(total) - own, sums
 
 
-LOSSES = {"squared_error": squared_error, "cross_entropy": cross_entropy}
+def poisson(sums: Array, target: Array, act_out: str) -> tuple[Array, Array]:
+    """The deviance of counts, through a log link."""
+    np.maximum(sums, -_EXP_LIMIT, out=sums)
+    loss = target * (np.log(np.maximum(target, 1e-30)) - sums)
+    error = np.exp(sums, out=sums)
+    error -= target
+    loss += error
+    return 2 * loss[:, 0], 2 * error
+
+
+def tweedie(sums: Array, target: Array, act_out: str) -> tuple[Array, Array]:
+    """The deviance of amounts whose variance grows as the mean to the power 1.5; 0 is allowed."""
+    root = np.exp(0.5 * np.maximum(sums, -_EXP_LIMIT, out=sums), out=sums)
+    return (4 * np.square(np.sqrt(target) - root) / root)[:, 0], 2 * (root - target / root)
+
+
+LOSSES = {loss.__name__: loss for loss in (squared_error, cross_entropy, poisson, tweedie)}

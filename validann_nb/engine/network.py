@@ -46,6 +46,12 @@ class Architecture:
         cut = 1 + self.hidden
         return output_layer[..., :1], output_layer[..., 1:cut], output_layer[..., cut:]
 
+    def tie_outputs(self, weights: Array) -> None:
+        """Make each class's weights its rank times one line, in place: adjacent-category logits."""
+        ranks = (np.arange(self.outputs) - (self.outputs - 1) / 2).astype(weights.dtype)
+        fed = self.layers(weights)[1][..., 1:]
+        fed[:] = ranks[:, None] * (ranks @ fed)[:, None] / (ranks @ ranks)
+
     def random_weights(self, rng: np.random.Generator, members: int, rang: float | None) -> Array:
         """Uniform starts; by default narrower with more inputs, so no unit starts saturated."""
         weights = rng.uniform(-1, 1, (members, self.n_weights))

@@ -35,6 +35,7 @@ class Objective:
 
     def __init__(self, plan: Plan, batches: Sequence[Batch]) -> None:
         self.arch, self.loss = plan.arch, LOSSES[plan.loss]
+        self.ordered = plan.ordered
         self.dtype = batches[0].table.dtype
         self.rows = max(batch.table.shape[1] for batch in batches)
         self.owner = np.repeat(np.arange(len(batches)), [len(batch) for batch in batches])
@@ -85,6 +86,8 @@ class Objective:
             value += np.vecdot(loss, self.row_weights[:, rows])
             if self.watch_weights is not None:
                 watched += np.vecdot(loss, self.watch_weights[:, rows])
+        if self.ordered:  # steps are made of gradients, so tied weights stay tied
+            self.arch.tie_outputs(gradient)
         return value, gradient, watched
 
     def _backpropagate(self, weights: Array, gradient: Array, rows: slice) -> Array:

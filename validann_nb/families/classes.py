@@ -29,11 +29,16 @@ class Classes(Family):
     def inverse_link(self) -> str:
         return "sigmoid" if self.response.outputs == 1 else "softmax"
 
+    @property
+    def is_ordered(self) -> bool:
+        return self.response.kind == "ordinal" and self.response.outputs > 2
+
     def targets(self, y: Array, weights: Array, act_out: str, scale: bool) -> Targets:
-        """In order of first appearance, so that the spelling of labels cannot matter."""
+        """Unless ordered, by first appearance, so that the spelling of labels cannot matter."""
         if self.response.outputs == 1:
             return Targets(y[None] == y[0], sign=1 if y[0] == self.response.positive else -1)
-        seen = np.append(y, np.arange(self.response.outputs)).astype(int)
+        y_first = y[:0] if self.is_ordered else y
+        seen = np.append(y_first, np.arange(self.response.outputs)).astype(int)
         classes = np.argsort(np.unique(seen, return_index=True)[1])
         return Targets(y == classes[:, None], classes=classes)
 

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ..arrays import Array
 from ..data.response import Response
+from ..engine.batch import Plan
+from ..engine.network import Architecture
 from ..stats.predictions import Predictions
 
 # From each row's influence on a statistic, half the width of its interval.
@@ -45,6 +47,17 @@ class Family(ABC):
     @abstractmethod
     def inverse_link(self) -> str:
         """The activation of the output units."""
+
+    @property
+    def is_ordered(self) -> bool:
+        return False
+
+    def objection(self, y: Array) -> str | None:
+        """Why it does not suit these values, if it does not."""
+        return None
+
+    def plan(self, arch: Architecture, maxit: int, **tolerances: Any) -> Plan:
+        return Plan(arch, self.loss, maxit, ordered=self.is_ordered, **tolerances)
 
     @abstractmethod
     def targets(self, y: Array, weights: Array, act_out: str, scale: bool) -> Targets: ...

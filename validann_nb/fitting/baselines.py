@@ -1,11 +1,10 @@
 """What a model has to beat: a linear model, a constant, and the response's own past."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Array
-from ..engine.batch import Plan
 from ..engine.network import Architecture
 from ..engine.trainer import Steps, Trainer
 from ..families import family_of
@@ -41,16 +40,18 @@ def fit_baselines(trainer: Trainer, samples: list[ScaledRows]) -> Steps[list[Bas
         return []
     problem = samples[0].problem
     response, rule = problem.data.response, problem.thresholds.default
-    family = family_of(response)
+    family = family_of(replace(response, family="gaussian"))
     act_out = family.inverse_link
     arch = Architecture(len(problem.data.encoding.indicators), 0, response.outputs, act_out=act_out)
     samples = [
-        one if one.act_out == act_out else ScaledRows(problem, one.number, one.unmerged, act_out)
+        one
+        if one.act_out == act_out and one.warp is None
+        else ScaledRows(problem, one.number, one.unmerged, act_out)
         for one in samples
     ]
     start = np.zeros((1, arch.n_weights))
     batches = [one.batch(start, family.baseline_decay * one.usual_weight) for one in samples]
-    plan = Plan(arch, family.loss, 200)
+    plan = family.plan(arch, 200)
     trained = yield from trainer.train("Fitting the baselines", plan, batches)
     baselines = []
     for sample, result in zip(samples, trained, strict=True):

@@ -71,6 +71,7 @@ def cross_validate(
     fit_samples: FitSamples,
     act_out: str,
     precise: bool = False,
+    warped: bool = False,
     sets_thresholds: bool = True,
 ) -> Steps[tuple[list[SampleFit], HeldOut | None]]:
     """The fit to all rows, followed by each fold's if they all got as far as it did."""
@@ -83,7 +84,8 @@ def cross_validate(
     for first in range(0, len(subsets), at_once):
         numbers = range(first, min(first + at_once, len(subsets)))
         samples = [
-            ScaledRows(problem, number, subsets[number], act_out, precise) for number in numbers
+            ScaledRows(problem, number, subsets[number], act_out, precise, warped)
+            for number in numbers
         ]
         with trainer.share(numbers.start / len(subsets), numbers.stop / len(subsets)):
             with trainer.share(0, 0.95):

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from ..arrays import Array
 from ..statements import Finding, Verdict
-
-# The levels whose interval margins are kept. Any other gets the margin of the next higher one.
-LEVELS = np.array([*range(50, 500, 50), *range(500, 1000, 5), 999]) / 1000
+from ..stats.intervals import Widths
+from .territory import Territory
 
 
 @dataclass(frozen=True)
@@ -23,11 +21,15 @@ class Digest:
     score_intervals: pd.DataFrame
     hidden_groups: str | None
     past: int | None
-    margins: Array  # at LEVELS; empty where there are no intervals
+    widths: dict[str, Widths]  # empty where there are no intervals
+    territory: Territory
     outlines: Array  # (predictors, 5), rounded
     spreads: Array  # of each input, rounded
     rare_levels: list[list[int]]  # per predictor, the codes that only a few rows have
     importance: pd.DataFrame
     importance_spread: pd.DataFrame
+    effects: pd.DataFrame
+    interactions: pd.DataFrame
+    importance_together: pd.DataFrame
     findings: list[Finding]
     verdicts: list[Verdict]

@@ -14,8 +14,9 @@ from ..engine.network import Architecture, forward, input_derivatives, with_ones
 from ..engine.objective import CACHE_CELLS, cells_per_row
 from ..words import round_step
 from .predictor import FittedPredictor, mirrored_threshold
+from .warp import Warp
 
-_MOST_WEIGHTS_IN_A_PAGE = 60_000
+_MOST_WEIGHTS_IN_A_PAGE = 120_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Ensemble(FittedPredictor):
     offset: float = 0.0  # prediction = offset + scale * output, for bounded output units
     scale: float = 1.0
     threshold: float = 0.5
+    warp: Warp | None = None  # of the inputs, before the first layer
+    floor: float | None = None  # the least that a member can predict
 
     @cached_property
     def active(self) -> "Ensemble":
@@ -65,13 +68,14 @@ class Ensemble(FittedPredictor):
                 low, high = predictor.gap_codes.span or (0, 0)
                 step = round_step((high - low) / 100) if high > low else 0
                 rounded = round(fill[span.start] / step) * step if step else 0.0
-                shift, fill[span.start] = fill[span.start] - rounded, rounded
+                fill[span.start] = rounded
+                exact, stored = self._fed(np.stack([self.fill, fill], axis=1))[1 + span.start]
                 for _, into in input_weights(self.arch, weights) if predictor.gap_input else ():
-                    into[..., span.start + 1] += shift * into[..., span.start]
+                    into[..., span.start + 1] += (exact - stored) * into[..., span.start]
         return replace(self, weights=weights, fill=fill)
 
     def page_form(self, inputs: Array) -> dict[str, Any] | None:
-        stack, arch = self.active, self.arch
+        stack, arch = self.peers, self.arch
         if np.count_nonzero(stack.weights) > _MOST_WEIGHTS_IN_A_PAGE:
             return None
         hidden_layer, output_layer = arch.layers(stack.weights)
@@ -85,13 +89,16 @@ class Ensemble(FittedPredictor):
             "fill": None if self.fill is None else self.fill[inputs].tolist(),
             "offset": self.offset,
             "scale": self.scale,
+            "floor": self.floor,
+            "warp": self.warp and np.stack([self.warp.centre, self.warp.width], 1)[inputs].tolist(),
         }
 
     def outputs(self, encoding: Encoding, values: Array, each: bool = False) -> Array:
         """(outputs, rows), or with `each` (members, outputs, rows)."""
 
         def run(weights: Array, table: Array) -> Array:
-            return self.offset + self.scale * forward(self.arch, weights, table)[1]
+            outputs = self.offset + self.scale * forward(self.arch, weights, self._fed(table))[1]
+            return outputs if self.floor is None else np.maximum(outputs, self.floor, out=outputs)
 
         return self._over_rows(run, encoding, values, each, cells_per_row(self.arch))
 
@@ -99,9 +106,17 @@ class Ensemble(FittedPredictor):
         """(outputs, inputs, rows), or with `each` a first axis of members."""
 
         def run(weights: Array, table: Array) -> Array:
-            return self.scale * input_derivatives(self.arch, weights, table)
+            fed = self._fed(table)
+            slopes = self.scale * input_derivatives(self.arch, weights, fed)
+            if self.floor is not None:
+                outputs = self.offset + self.scale * forward(self.arch, weights, fed)[1]
+                slopes *= (outputs > self.floor)[:, :, None]
+            return slopes if self.warp is None else slopes * self.warp.slopes(table)
 
         return self._over_rows(run, encoding, values, each, self.arch.outputs * self.arch.inputs)
+
+    def _fed(self, inputs: Array) -> Array:
+        return with_ones(inputs if self.warp is None else self.warp(inputs))
 
     def _over_rows(
         self,
@@ -117,9 +132,9 @@ class Ensemble(FittedPredictor):
         block = max(64, 2 * CACHE_CELLS // (len(stack.weights) * cells + self.arch.inputs))
 
         def compute(first: int) -> Array:
-            table = with_ones(encoding.expand(values[:, first : first + block]))
+            table = encoding.expand(values[:, first : first + block])
             if self.fill is not None:
-                np.copyto(table[1:], self.fill[:, None], where=np.isnan(table[1:]))
+                table = np.where(np.isnan(table), self.fill[:, None], table)
             with np.errstate(over="ignore", invalid="ignore"):
                 result = run(stack.weights, table)
                 return result if each else np.einsum("m,m...->...", stack.shares, result)

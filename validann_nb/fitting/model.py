@@ -8,20 +8,22 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..data.encoding import Encoding
+from ..data.encoding import NEW_GROUP, Encoding
 from ..data.labels import Label
 from ..data.response import Response
 from ..data.rows import FittedRows
 from ..data.scheme import Scheme
 from ..families import Family, family_of
 from ..families.scores import interval_table, score_table
-from ..stats.intervals import check_level, conformal_margins
+from ..stats.intervals import USUAL_LEVEL, Widths, check_level, highest_level
 from ..stats.predictions import Predictions
 from ..version import versions
-from .digest import LEVELS, Digest
+from .digest import Digest
 from .ensemble import Ensemble
 from .held_out import HeldOut, predictions_for
 from .predictor import FittedPredictor
+from .territory import Territory, beyond_ranges, territory_of
+from .uncertainty import held_out_spread, member_spread, widths_of
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class MethodHooks(Protocol):
     def title(self, model: "FittedModel") -> str: ...
     def in_brief(self, model: "FittedModel") -> str: ...
     def facts(self, model: "FittedModel") -> dict[str, Any]: ...
+    def in_a_comparison(self, model: "FittedModel") -> dict[str, float]: ...
     def code(self, model: "FittedModel") -> str: ...
     def remedy_for_overfitting(self, model: "FittedModel") -> str: ...
     def may_lack_restraint(self, model: "FittedModel") -> bool: ...
@@ -189,8 +192,45 @@ class FittedModel:
         decided, chances = self.response.decide(self.outputs(values), cut)
         return decided, chances if self.predictor.gives_chances else None
 
-    def interval_margin(self, level: float) -> float:
-        """How far an interval reaches on each side of a prediction."""
+    @cached_property
+    def territory(self) -> Territory | None:
+        if self.rows is None:
+            return self.digest.territory if self.digest else None
+        return territory_of(self.encoding, self.rows.values)
+
+    def novelty_of(self, values: Array) -> Array:
+        """Above 1, a row is outside a predictor's range or an unseen combination."""
+        if self.territory is None:
+            raise ValueError(
+                "This model was fitted elsewhere, so the rows that it saw are not known."
+            )
+        ranges = beyond_ranges(self.encoding, values)
+        return np.maximum(ranges, self.territory.distances(self.encoding, values))
+
+    @cached_property
+    def held_out_spreads(self) -> Array:
+        assert self.validation is not None and self.rows is not None
+        return held_out_spread(self.validation, self.encoding, self.rows)
+
+    @cached_property
+    def widths(self) -> dict[str, Widths]:
+        """Of the intervals, from `held_out` and, for an unknown id, from `new_groups`."""
+        if self.validation is None or self.rows is None or self.response.is_classes:
+            return self.digest.widths if self.digest else {}
+        spreads = {"held_out": self.held_out_spreads}
+        if self.validation.new_groups and self.encoding.of_ids.any():
+            spreads["new_groups"] = held_out_spread(
+                self.validation.new_groups, self.encoding, self.rows
+            )
+        assert self.training is not None
+        inputs = np.count_nonzero(~self.encoding.of_ids)
+        return {
+            line: widths_of(self.cross_validated[line], spread, self.training, int(inputs))
+            for line, spread in spreads.items()
+        }
+
+    def bounds(self, values: Array, level: float, of: str = "row") -> Array:
+        """(lower and upper, rows)."""
         if self.response.is_classes:
             raise ValueError(f"'{self.response.name}' is classes; use predict_proba instead.")
         if not self.tested_rows:
@@ -199,12 +239,16 @@ class FittedModel:
                 "Fit it with cross-validation, which is the default."
             )
         check_level(level, self.tested_rows)
-        if self.digest:
-            return float(
-                self.digest.margins[min(LEVELS.searchsorted(level - 1e-9), len(LEVELS) - 1)]
-            )
-        errors = self.cross_validated["held_out"]
-        return float(conformal_margins(errors, self.tested_rows, np.array(level)))
+        spreads = member_spread(self.predictor, self.encoding, values)
+        given = self.outputs(values)[0], spreads, self.novelty_of(values), level, of
+        bounds = {line: widths.bounds(*given) for line, widths in self.widths.items()}
+        ids = [predictor.is_id for predictor in self.encoding.predictors]
+        strangers = (values[ids] == NEW_GROUP).any(axis=0)
+        return np.where(strangers, bounds.get("new_groups", bounds["held_out"]), bounds["held_out"])
+
+    @property
+    def has_usual_intervals(self) -> bool:
+        return not self.response.is_classes and highest_level(self.tested_rows) >= USUAL_LEVEL
 
     @cached_property
     def training(self) -> Predictions | None:

@@ -15,6 +15,7 @@ from ..data.hidden_groups import by_identifier
 from ..data.model_frame import ModelFrame, prepare
 from ..data.scheme import Fold, Scheme
 from ..data.typed_table import TypedTable
+from ..families import of_family
 from ..stats.thresholds import default_threshold, threshold_names
 
 
@@ -102,6 +103,7 @@ def new_problem(
     *,
     order_matters: bool = False,
     usual_folds: int | None = None,
+    family: Any = "gaussian",
 ) -> Problem:
     """`data` may be a problem already, as when a model is cross-validated again on other folds."""
     if isinstance(data, Problem):
@@ -115,6 +117,7 @@ def new_problem(
     reserved = partition_columns(table.frame, cv)
     rule = threshold_rule(settings.pop("thr"), settings.pop("sens"))
     frame, clues = prepare(table, response, predictors, reserved=reserved, **settings)
+    frame = replace(frame, response=of_family(frame.response, frame.rows.y, family))
     if rule.default and not frame.response.is_binary:
         raise ValueError(f"thr applies to two classes, which '{frame.response.name}' is not.")
     frame = with_dependence(frame, clues, table, folds_to_deal(table, cv))

@@ -1,5 +1,7 @@
 """Rows as the engine sees them, scaled by those rows alone, and the way back to users' units."""
 
+from copy import copy
+
 import numpy as np
 
 from ..arrays import Array
@@ -10,6 +12,7 @@ from ..families import family_of
 from ..stats.moments import mean, standard_deviation
 from .ensemble import Ensemble, input_weights
 from .problem import Draw, Problem
+from .warp import Warp, warp_of
 
 # Indicators all get the spread of a balanced one; their own would inflate rare categories.
 _INDICATOR_SCALE = 0.5
@@ -22,9 +25,15 @@ class ScaledRows:
     """
 
     def __init__(
-        self, problem: Problem, number: int, positions: Array, act_out: str, precise: bool = False
+        self,
+        problem: Problem,
+        number: int,
+        positions: Array,
+        act_out: str,
+        precise: bool = False,
+        warped: bool = False,
     ) -> None:
-        self.problem, self.number, self.act_out = problem, number, act_out
+        self.problem, self.number = problem, number
         rows, self.unmerged = problem.data.rows, positions
         self.weights = rows.weights[positions]
         if problem.scheme.in_sequence:
@@ -40,7 +49,11 @@ class ScaledRows:
         self.dtype = (
             np.float32 if problem.scale and ordinary_weights and not precise else np.float64
         )
-        self._scale_inputs()
+        self._scale_inputs(warped)
+        self._scale_targets(act_out)
+
+    def _scale_targets(self, act_out: str) -> None:
+        self.act_out, problem = act_out, self.problem
         targets = family_of(problem.data.response).targets(
             self.y, self.weights, act_out, problem.scale
         )
@@ -54,10 +67,27 @@ class ScaledRows:
     def rng(self, draw: Draw) -> np.random.Generator:
         return np.random.default_rng([self.problem.seed, draw, self.number])
 
-    def _scale_inputs(self) -> None:
+    def unwarped(self) -> "ScaledRows":
+        return ScaledRows(self.problem, self.number, self.unmerged, self.act_out)
+
+    def with_output(self, act_out: str) -> "ScaledRows":
+        other = copy(self)
+        other._scale_targets(act_out)
+        return other
+
+    def stressing(self, factors: Array) -> "ScaledRows":
+        """With each line of the table multiplied, so that decay bears less on the larger ones."""
+        other = copy(self)
+        other.table = self.table * np.append(1, factors).astype(self.dtype)[:, None]
+        other.scale = self.scale.copy()
+        other.scale[self.order] /= factors
+        return other
+
+    def _scale_inputs(self, warped: bool) -> None:
         encoding, rows = self.problem.data.encoding, self.problem.data.rows
         inputs = len(encoding.indicators)
         self.fill, self.centre, self.scale = np.zeros(inputs), np.zeros(inputs), np.ones(inputs)
+        warp = Warp(np.zeros(inputs), np.zeros(inputs))
         table = np.ones((1 + inputs, len(self)), self.dtype)
         lines = (
             line
@@ -69,6 +99,9 @@ class ScaledRows:
             known = np.where(gaps, 0, self.weights) if gaps.any() else self.weights
             if known.any():
                 line = np.where(gaps, line[gaps.argmin()], line) if gaps.any() else line
+                if warped:
+                    warp.centre[number], warp.width[number] = centre, width = warp_of(line, known)
+                    line = np.arcsinh((line - centre) / width) if width else line
                 self.fill[number], spread = mean(line, known), standard_deviation(line, known)
             else:
                 spread = 0
@@ -80,6 +113,9 @@ class ScaledRows:
                 self.scale[number] = usual if spread and np.ptp(line) else np.inf
             line = np.where(gaps, self.fill[number], line)
             table[1 + number] = (line - self.centre[number]) / self.scale[number]
+        self.warp = warp if warp.width.any() else None
+        bent = np.flatnonzero(warp.width)
+        self.fill[bent] = warp.centre[bent] + warp.width[bent] * np.sinh(self.fill[bent])
         head = table[1:, : len(_SORTING_MIX)]
         self.order = np.argsort(np.vecdot(head, _SORTING_MIX[: head.shape[1]]), kind="stable")
         self.table = table[np.append(0, 1 + self.order)]
@@ -105,10 +141,12 @@ class ScaledRows:
             bias -= from_inputs @ self.centre
         fill = self.fill if self.problem.data.keeps_gaps else None
         if arch.act_out != "linear":
-            return Ensemble(arch, weights, shares, fill, float(self.offset), float(self.unit))
+            return Ensemble(
+                arch, weights, shares, fill, float(self.offset), float(self.unit), warp=self.warp
+            )
         output_layer *= self.unit
         output_layer[..., 0] += self.offset
-        return Ensemble(arch, weights, shares, fill)
+        return Ensemble(arch, weights, shares, fill, warp=self.warp)
 
     def as_trained(self, arch: Architecture, weights: Array) -> Array:
         """The reverse of `ensemble`, for starting weights that the user gives."""

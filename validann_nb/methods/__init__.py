@@ -1,6 +1,7 @@
 """The methods. Each has its recipe, details, findings and section in one place, and a line here."""
 
 from .ann import Ann
+from .committee import Committee
 from .esm import Esm
 from .estimator import BoostedTrees, Estimator, Forest
 from .imported import ImportedNetwork
@@ -11,6 +12,7 @@ from .svem import Svem
 METHODS: dict[str, Method] = {
     method.name: method
     for method in (
+        Committee(),
         Ann(),
         Svem(),
         Esm(),

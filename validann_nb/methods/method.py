@@ -27,7 +27,7 @@ class Method:
     in_words: ClassVar[str]  # opens a page's subtitle
     ranks_only = False  # whether its outputs rank rows without being probabilities
     members_are_matched = False  # whether member n is the same thing in every fold
-    profile_title = "Profiles"
+    profile_title = "Average effects"
     can_be_stored = True
 
     def title(self, model: FittedModel) -> str:
@@ -39,6 +39,10 @@ class Method:
 
     def facts(self, model: FittedModel) -> dict[str, Any]:
         """Lines to add to the table of settings, or to replace there."""
+        return {}
+
+    def in_a_comparison(self, model: FittedModel) -> dict[str, float]:
+        """Figures of its own, for its line in a comparison's table."""
         return {}
 
     def code(self, model: FittedModel) -> str:
@@ -143,7 +147,7 @@ class FittingMethod(Method):
 
     def own_arguments(self, model: FittedModel) -> dict[str, Any]:
         """What fits this model again, to rows and folds that are already prepared."""
-        return {name: model.settings[name] for name in self.own_settings}
+        return {name: model.settings[name] for name in self.own_settings if name in model.settings}
 
     def code(self, model: FittedModel) -> str:
         return self._code(model, [], [])

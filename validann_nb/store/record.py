@@ -16,8 +16,11 @@ from ..fitting.digest import Digest
 from ..fitting.ensemble import Ensemble
 from ..fitting.held_out import HeldOut
 from ..fitting.model import FittedModel, Variable
+from ..fitting.territory import Territory
+from ..fitting.warp import Warp
 from ..methods import METHODS
 from ..statements import Check, Finding, Verdict
+from ..stats.intervals import Widths
 from .plain_values import Record, index_from, index_record, table_from, table_record
 
 
@@ -27,7 +30,8 @@ def _same(*names: str) -> dict[str, str]:
 
 # For the parts whose values are plain already: each key in the file, and the field that holds it.
 _ARCHITECTURE = _same("inputs", "hidden", "outputs", "act_hid", "act_out", "skip")
-_NETWORKS = _same("weights", "shares", "fill", "offset", "scale", "threshold")
+_NETWORKS = _same("weights", "shares", "fill", "offset", "scale", "threshold", "floor")
+_WARP = _same("centre", "width")
 _FOLD = _same("train", "test")
 _ROWS = _same("kept", "values", "y", "weights", "steps", "time", "groups", "coordinates", "dropped")
 _ROWS |= _same("blocks", "past")
@@ -39,10 +43,13 @@ _FINDING = _same(
 )
 _VERDICT = _same("validity", "question", "status", "text", "checks")
 _DIGEST = _same(
-    "rows", "table_rows", "tested_rows", "checksum", "margins", "outlines", "spreads", "rare_levels"
+    "rows", "table_rows", "tested_rows", "checksum", "outlines", "spreads", "rare_levels"
 )
 _DIGEST |= _same("hidden_groups", "past") | {"scheme": "folds_in_words"}
 _DIGEST_TABLES = _same("scores", "score_intervals", "importance", "importance_spread")
+_DIGEST_TABLES |= _same("importance_together", "effects", "interactions")
+_WIDTHS = _same("knots", "sizes", "spreads", "heed", "quantiles", "surface", "floor")
+_TERRITORY = _same("inputs", "origin", "whitening", "centres")
 
 
 def _pick(part: Any, keys: dict[str, str]) -> Record:
@@ -68,6 +75,7 @@ def to_record(model: FittedModel) -> Record:
             "kind": response.kind,
             "positive": response.positive,
             "output_per_class": response.output_per_class,
+            "family": response.family,
         },
         "predictors": [
             _column_record(p) | {"gap_input": p.gap_input, "is_id": p.is_id}
@@ -100,6 +108,7 @@ def from_record(record: Record) -> FittedModel:
             kind=response["kind"],
             positive=response["positive"],
             output_per_class=response["output_per_class"],
+            family=response["family"],
         ),
         Encoding(tuple(predictors), record["unnamed_columns"]),
         _networks(record["networks"]),
@@ -147,12 +156,15 @@ def _rows(record: Record) -> FittedRows:
 
 
 def _networks_record(networks: Any) -> Record:
-    return _pick(networks.arch, _ARCHITECTURE) | _pick(networks, _NETWORKS)
+    warp = networks.warp and _pick(networks.warp, _WARP)
+    return _pick(networks.arch, _ARCHITECTURE) | _pick(networks, _NETWORKS) | {"warp": warp}
 
 
 def _networks(record: Record) -> Ensemble:
     networks = Ensemble(
-        Architecture(**_fields(record, _ARCHITECTURE)), **_fields(record, _NETWORKS)
+        Architecture(**_fields(record, _ARCHITECTURE)),
+        warp=record["warp"] and Warp(**_fields(record["warp"], _WARP)),
+        **_fields(record, _NETWORKS),
     )
     networks.arch.layers(networks.weights)  # which fails unless they fit
     return networks
@@ -180,6 +192,8 @@ def _digest_record(digest: Digest) -> Record:
         _pick(digest, _DIGEST)
         | tables
         | {
+            "widths": {line: _pick(widths, _WIDTHS) for line, widths in digest.widths.items()},
+            "territory": _pick(digest.territory, _TERRITORY),
             "findings": [_pick(finding, _FINDING) for finding in digest.findings],
             "verdicts": [_pick(verdict, _VERDICT) for verdict in digest.verdicts],
         }
@@ -190,6 +204,8 @@ def _digest(record: Record) -> Digest:
     return Digest(
         **_fields(record, _DIGEST),
         **{field: table_from(table) for field, table in _fields(record, _DIGEST_TABLES).items()},
+        widths={line: Widths(**_fields(one, _WIDTHS)) for line, one in record["widths"].items()},
+        territory=Territory(**_fields(record["territory"], _TERRITORY)),
         findings=[Finding(**_fields(finding, _FINDING)) for finding in record["findings"]],
         verdicts=list(map(_verdict, record["verdicts"])),
     )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from ..data.labels import Label
@@ -73,9 +72,9 @@ class ClassJudgement(Judgement):
     def importance(self) -> pd.Series | None:
         """Permutation importance with the strongest at 100, cut at `top_importance`."""
         structure = self.diagnostics.structure
-        if structure is None or structure.loss_rises is None:
+        if structure is None or structure.leading[0] != "Permutation":
             return None
-        rises = np.maximum(structure.loss_rises, 0) * structure.drivers
+        rises = structure.leading[1]
         scaled = pd.Series(rises / (rises.max() or 1) * 100, structure.model.predictors)
         return scaled.iloc[structure.ranking[: self.shown.top_importance]].rename("importance")
 

@@ -54,6 +54,7 @@ class ComparedModels(Generic[M]):
                 | {"decay": model.decay, **model.scores.loc["held_out"]}
                 | dict(zip(("difference", "lower", "upper"), gap, strict=True))
                 | {"verdict": verdict}
+                | model.recipe.in_a_comparison(model)
                 | dict(model.scores[model.family.error_name].filter(["new_groups"]))
             )
         return pd.DataFrame(lines, pd.Index(self.names, name="model"))

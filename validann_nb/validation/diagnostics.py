@@ -26,6 +26,7 @@ class Diagnostics:
     n_weights: int | None = None
     row_labels: bool = True  # whether rows go by their index, and not by position
     replicate: int = 0  # of the folds, whose held-out rows are `pairs`
+    on_new: Structure | None = None  # for what is worked out row by row
 
     @cached_property
     def pairs(self) -> Predictions | None:
@@ -106,7 +107,7 @@ class Diagnostics:
 def checked_model(model: Any) -> FittedModel:
     if not isinstance(model, FittedModel):
         raise ValueError(
-            f"Expected a model from ann, svem, esm_net, estimator or load, not a "
+            f"Expected a model from committee, ann, svem, esm_net, estimator or load, not a "
             f"{type(model).__name__}. Pass observations by name, as in obs=..., and convert a "
             "scikit-learn model with from_sklearn."
         )
@@ -119,26 +120,29 @@ def diagnose(
     given: PairedRows | None = None,
     grid: str = "range",
 ) -> Diagnostics:
-    """On the model's own rows, unless others are given."""
-    structure: Structure | None
+    """What it learned is shown on its own rows where they are known, whatever others are given."""
+    on_new = None
     if new is not None:
         model, y = new.model, None
         if given is not None:
             y = np.full(len(new.index), np.nan)
             y[given.pairs.positions] = given.pairs.obs
-        structure = Structure(
+        on_new = Structure(
             model, new.values, new.index, np.arange(len(new.index)), y, source="new", grid=grid
         )
-    elif (rows := model.rows) is not None:
+    structure: Structure | None
+    if (rows := model.rows) is not None:
         structure = Structure(
             model, rows.values, rows.index[rows.kept], rows.kept, rows.y, rows.weights, grid=grid
         )
+    elif model.digest:
+        structure = Structure(model, is_rounded=True)
     else:
         # With neither rows nor weights there is nothing to look into.
-        structure = Structure(model, is_rounded=bool(model.digest)) if model.networks else None
+        structure = on_new or (Structure(model) if model.networks else None)
     networks = model.networks
     n_weights = networks.arch.n_weights if networks and networks.is_single else None
-    return Diagnostics(model, given, new, structure, n_weights)
+    return Diagnostics(model, given, new, structure, n_weights, on_new=on_new)
 
 
 def diagnose_on(

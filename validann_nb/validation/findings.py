@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..statements import SEVERITIES, Finding
+from ..statements import SEVERITIES, STRUCTURAL, Finding
 from .diagnostics import Diagnostics
 from .rules import classes, data, errors, skill, training
 
@@ -19,7 +19,11 @@ def all_findings(diagnostics: Diagnostics) -> list[Finding]:
         if model is None:
             found = []
         elif model.digest:
-            found = [f for f in model.digest.findings if f.about_the_fit or not diagnostics.given]
+            found = [
+                f
+                for f in model.digest.findings
+                if f.about_the_fit or f.validity == STRUCTURAL or not diagnostics.given
+            ]
         else:
             found = [replace(f, about_the_fit=True) for rule in _ABOUT_THE_FIT for f in rule(model)]
         stored = {finding.code for finding in found if not finding.about_the_fit} - {"leakage"}

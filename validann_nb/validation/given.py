@@ -128,7 +128,7 @@ def given_series(
     values = Response("obs").encode(observed), Response("sim").encode(simulated)
     no_columns = pd.DataFrame(index=observed.index)
     table = TypedTable(no_columns if own_index(obs) is not None else no_columns.to_numpy())
-    response = response or Response(title_of(observed, "the response"))
+    response = response or Response(title_of(observed, "outcome"))
     return complete_pairs(
         response,
         "given",

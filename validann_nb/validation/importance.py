@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..data.encoding import Encoding
 from ..families import Family
 from ..fitting.ensemble import Ensemble
+from ..stats.moments import ranks
 
 IMPORTANCE_METHODS = {
     "Permutation": "the rise in error when the predictor is shuffled",
@@ -85,10 +86,12 @@ def from_shuffling(
     family: Family,
     rows: tuple[Array, Array, Array],
     shuffled_rows: int,
+    sets: list[list[int]] | None = None,
 ) -> Array:
     """The rise in mean loss. Each function is judged on its own positions in (values, y, weights).
 
     Values are shuffled across all rows, since a fold of a small table may hold only one or two.
+    Each of `sets` is shuffled as one; by default each predictor is alone.
     """
     values, y, weights = rows
     tested = sum(len(positions) for _, positions in judged)
@@ -102,10 +105,24 @@ def from_shuffling(
         observed, counts = y[repeated], weights[repeated]
         intact = family.output_losses(outputs(table), observed) @ counts
         losses = []
-        for line, source in zip(table, values, strict=True):
-            line[:] = source[others]
+        for lines in sets or [[number] for number in range(len(values))]:
+            table[lines] = values[lines].take(others, axis=1)
             losses.append(family.output_losses(outputs(table), observed) @ counts)
-            line[:] = source[repeated]
+            table[lines] = values[lines].take(repeated, axis=1)
         rises += np.transpose(losses - intact)
         total_weight += counts.sum()
     return np.atleast_2d(rises / total_weight)
+
+
+def moving_together(values: Array, numbers: list[int]) -> list[list[int]]:
+    """Sets around the first of these predictors whose rank correlation with it exceeds 0.8."""
+    lines = np.array([ranks(np.nan_to_num(values[number])) for number in numbers], ndmin=2)
+    lines -= lines.mean(axis=1, keepdims=True) if lines.size else 0
+    lines /= np.maximum(np.linalg.norm(lines, axis=1, keepdims=True), 1e-9)
+    free, sets = np.ones(len(numbers), bool), []
+    for position in range(len(numbers)):
+        near = free & (np.abs(lines @ lines[position]) > 0.8)
+        if free[position] and near.sum() > 1:
+            sets.append(np.array(numbers)[near].tolist())
+            free &= ~near
+    return sets

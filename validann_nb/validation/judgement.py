@@ -11,6 +11,7 @@ from ..fitting.model import FittedModel
 from ..statements import Finding
 from .diagnostics import Diagnostics
 from .findings import all_findings
+from .sensitivities import sensitivity_spread, sensitivity_table
 from .structure import Structure
 from .verdict import verdicts
 
@@ -59,7 +60,7 @@ class Judgement:
 
     @property
     def _on_rows(self) -> Structure | None:
-        structure = self.diagnostics.structure
+        structure = self.diagnostics.on_new or self.diagnostics.structure
         return structure if structure and structure.has_rows and structure.model.networks else None
 
     @property
@@ -75,6 +76,21 @@ class Judgement:
         return structure and structure.ri_spread.loc[:, structure.drivers]
 
     @property
+    def ri_together(self) -> pd.DataFrame | None:
+        """For predictors that move together, their importance as one and the sum of their own."""
+        return self._on_ranges and self._on_ranges.ri_together
+
+    @property
+    def effects(self) -> pd.DataFrame | None:
+        """Each predictor's average effect: `predictor`, `value`, `effect`, `lower` and `upper`."""
+        return self._on_ranges and self._on_ranges.effects
+
+    @property
+    def interactions(self) -> pd.DataFrame | None:
+        """Pairs of the leading predictors, the strongest first: `first`, `second`, `strength`."""
+        return self._on_ranges and self._on_ranges.interactions
+
+    @property
     def y_hat(self) -> pd.DataFrame | None:
         """Profile curves: 101 steps by six curves for each predictor."""
         return self._on_ranges and self._on_ranges.y_hat
@@ -87,14 +103,14 @@ class Judgement:
     @cached_property
     def abs_sensitivity(self) -> pd.DataFrame | None:
         """The derivative of the prediction at each row."""
-        return self._on_rows and self._on_rows.sensitivity_table(relative=False)
+        return self._on_rows and sensitivity_table(self._on_rows, relative=False)
 
     @cached_property
     def rel_sensitivity(self) -> pd.DataFrame | None:
         """That derivative times the predictor, over the prediction."""
-        return self._on_rows and self._on_rows.sensitivity_table(relative=True)
+        return self._on_rows and sensitivity_table(self._on_rows, relative=True)
 
-    @property
+    @cached_property
     def sensitivity_spread(self) -> pd.DataFrame | None:
         """The mean derivative on a sample of rows, and its spread over the members or restarts."""
-        return self._on_rows and self._on_rows.sensitivity_spread
+        return self._on_rows and sensitivity_spread(self._on_rows)

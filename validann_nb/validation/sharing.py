@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..data.rows import checksum
-from ..fitting.digest import LEVELS, Digest
+from ..fitting.digest import Digest
 from ..fitting.equations import networks_of
 from ..fitting.model import FittedModel
-from ..stats.intervals import conformal_margins
 from ..words import two_digits
 from .diagnostics import diagnose
 from .findings import all_findings
@@ -44,9 +43,7 @@ def _digest(model: FittedModel) -> Digest:
     assert model.rows is not None and diagnostics.structure is not None
     findings = all_findings(diagnostics)
     structure = diagnostics.structure.for_a_page(include_rows=False, row_labels=False)
-    margins = np.empty(0)
-    if model.tested_rows and not model.response.is_classes:
-        margins = conformal_margins(model.cross_validated["held_out"], model.tested_rows, LEVELS)
+    assert model.territory is not None
     return Digest(
         rows=len(model.rows),
         table_rows=len(model.rows.index),
@@ -57,12 +54,16 @@ def _digest(model: FittedModel) -> Digest:
         score_intervals=model.score_intervals,
         hidden_groups=model.hidden_groups,
         past=model.rows.past,
-        margins=margins,
+        widths=model.widths,
+        territory=model.territory,
         outlines=structure.outlines,
         spreads=np.array([two_digits(spread) for spread in structure.spreads]),
         rare_levels=structure.hidden_levels,
         importance=structure.ri,
         importance_spread=structure.ri_spread,
+        effects=structure.effects,
+        interactions=structure.interactions,
+        importance_together=structure.ri_together,
         findings=[replace(finding, row_evidence="") for finding in findings],
         verdicts=verdicts(diagnostics, findings),
     )

@@ -38,7 +38,7 @@ def skill_in_words(diagnostics: Diagnostics) -> str:
         brief = (
             _auc(line) if classes else f"the error is {number(line['RMSE'])} and {_explained(line)}"
         )
-        sentences.append(f"On a new group, of the {model.hidden_groups}, {brief}.")
+        sentences.append(f"On new groups, {brief}; the rows come in {model.hidden_groups}.")
     if "persistence" in scores.index and not classes:
         sentences.append(
             f"Repeating the last value errs by {number(scores.loc['persistence', 'RMSE'])}."
@@ -49,7 +49,9 @@ def skill_in_words(diagnostics: Diagnostics) -> str:
 
 
 def _share(value: float) -> str:
-    return "all" if value == 1 else percent(min(value, 0.9999)) if value > 0 else "none"
+    if value > 0.994:
+        return "all" if value == 1 else percent(min(value, 0.9999))
+    return f"{value:.0%}" if value >= 0.005 else "none"
 
 
 def _explained(line: pd.Series) -> str:
@@ -70,7 +72,7 @@ def _auc(line: pd.Series) -> str:
 def _ranking(line: pd.Series, pairs: Predictions) -> str:
     response = pairs.response
     own = (
-        f"a row of {response.class_name(response.positive)}"
+        f"a row of '{response.levels[response.positive]}'"
         if response.is_binary
         else "a row of a class"
     )
@@ -90,7 +92,7 @@ def _decisions(diagnostics: Diagnostics, pairs: Predictions, rows: str) -> str:
         return accuracy
     rare = int(counts.sum(axis=0).argmin())
     found, cleared = rates(counts)["Recall"][[rare, 1 - rare]]
-    model, name = diagnostics.model, response.class_name(rare)
+    model, name = diagnostics.model, f"the '{response.levels[rare]}' rows"
     cut = model.predictor.threshold if model else None
     text = (
         f"{'It' if cut is None else f'At its threshold of {number(cut, 2)}, it'} finds "

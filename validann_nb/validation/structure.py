@@ -1,4 +1,4 @@
-"""What a model has learned: importance, profiles and sensitivities, each computed on first use."""
+"""What a model has learned: importance, effects and profiles, each computed on first use."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -9,17 +9,20 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..data.encoding import Predictor
+from ..data.encoding import NEW_GROUP, Predictor
 from ..fitting.digest import Digest
 from ..fitting.ensemble import Ensemble
 from ..fitting.equations import networks_of
 from ..fitting.model import FittedModel
-from ..stats.moments import ratio, standard_deviation
+from ..stats.moments import standard_deviation
+from ..words import listed
 from . import importance
+from .effects import Effects
 from .profiles import CURVES, STEPS, Profile, grid_of, outline, profile, rounded
 
 # The spread over members costs as many times more as there are members, so it uses a sample.
 _ROWS_FOR_SPREAD = 1000
+_MOST_INTERACTING = 8
 # Without its rows, a page shows nothing that rests on fewer than this.
 FEWEST_TO_SHOW = 3
 
@@ -112,14 +115,6 @@ class Structure:
     def outlines(self) -> Array:
         return self.digest.outlines if self.digest else self._outlines_of(self.rows[0])
 
-    @property
-    def training_outlines(self) -> Array:
-        """Of the rows that the model was fitted to, where those are known."""
-        model = self.model
-        if model.rows is not None and self.source == "new":
-            return self._outlines_of(model.rows.values)
-        return model.digest.outlines if model.digest else self.outlines
-
     @cached_property
     def hidden_levels(self) -> list[list[int]]:
         """Per predictor, the levels of so few rows that a prediction there would be theirs."""
@@ -128,8 +123,7 @@ class Structure:
             return [[] for _ in model.predictors]
         if model.digest:
             return model.digest.rare_levels
-        values = self.rows[0] if model.rows is None else model.rows.values
-        return list(map(_rare_levels, model.encoding.predictors, values))
+        return list(map(_rare_levels, model.encoding.predictors, self.rows[0]))
 
     @cached_property
     def shown_inputs(self) -> Array:
@@ -150,7 +144,75 @@ class Structure:
             profiles.append(profile(self.model, self.outlines, number, grid))
         return profiles
 
-    def _shuffled(self, each: bool) -> Array | None:
+    @cached_property
+    def on_rows(self) -> Effects:
+        values, weights = self.rows
+        ids = np.flatnonzero(~self.drivers)
+        if len(ids):
+            values = values.copy()
+            values[ids] = NEW_GROUP
+        return Effects.of(self.model, values, weights)
+
+    def effect(self, number: int) -> pd.DataFrame:
+        predictor, response = self.model.encoding.predictors[number], self.model.response
+        if self.digest:
+            return self.digest.effects[self.digest.effects["predictor"] == predictor.name]
+        grid = np.delete(self.on_rows.grid(number), self.hidden_levels[number])
+        if self.is_rounded and not predictor.levels and grid.tolist() != [0, 1]:
+            grid = np.unique(np.linspace(self.outlines[number, 0], self.outlines[number, -1], 21))
+        own, *others = self.on_rows.curves(number, grid)
+        low, high = spread_of(np.array(others or [own]))
+        labels = (
+            np.array(predictor.level_names, object)[grid.astype(int)] if predictor.levels else grid
+        )
+        columns = {
+            "predictor": predictor.name,
+            "value": np.tile(labels, len(own)),
+            "effect": own.ravel(),
+        }
+        columns |= {"lower": np.minimum(low, own).ravel(), "upper": np.maximum(high, own).ravel()}
+        if response.outputs > 1:
+            columns["class"] = np.repeat(np.array(response.levels, object), len(grid))
+        return pd.DataFrame(columns)
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        return pd.concat(map(self.effect, np.flatnonzero(self.drivers).tolist()), ignore_index=True)
+
+    @cached_property
+    def interactions(self) -> pd.DataFrame:
+        if self.digest:
+            return self.digest.interactions
+        return self.on_rows.interactions(self.ranking[:_MOST_INTERACTING].tolist())
+
+    def is_switch(self, number: int) -> bool:
+        """Whether a number is only ever 0 or 1."""
+        if self.model.encoding.predictors[number].levels:
+            return False
+        grid = self.effect(number)["value"].unique() if self.digest else self.on_rows.grid(number)
+        return grid.tolist() == [0, 1]
+
+    @cached_property
+    def ri_together(self) -> pd.DataFrame:
+        """Of predictors that move together: their share as one, and the sum of their own."""
+        if self.digest:
+            return self.digest.importance_together
+        table = pd.DataFrame({"together": [], "apart": []}, pd.Index([], object, name="predictors"))
+        if self.loss_rises is None:
+            return table
+        numbers = [n for n in self.ranking[:40] if not self.model.encoding.predictors[n].levels]
+        if sets := importance.moving_together(self.on_rows.values, numbers):
+            apart, joint = (
+                np.maximum(self.loss_rises, 0) * self.drivers,
+                self._shuffled(False, sets),
+            )
+            assert joint is not None
+            for members, rise in zip(sets, np.maximum(joint[0], 0), strict=True):
+                name = listed((self.model.predictors[number] for number in members), 12)
+                table.loc[name] = 100 * np.array([rise, apart[members].sum()]) / (apart.sum() or 1)
+        return table
+
+    def _shuffled(self, each: bool, sets: list[list[int]] | None = None) -> Array | None:
         """None where there are no observations to measure an error against."""
         model = self.model
         if self.y is None or not self.has_rows:
@@ -171,7 +233,7 @@ class Structure:
         else:
             outputs = [(partial(fitted.outputs, model.encoding), at) for fitted, at in judged]
         return importance.from_shuffling(
-            outputs, model.family, (values, y, weights), 1000 if each else 4000
+            outputs, model.family, (values, y, weights), 1000 if each else 4000, sets
         )
 
     def _peers(self, judged: list[tuple[Ensemble, Array]]) -> list[tuple[Ensemble, Array]]:
@@ -285,7 +347,7 @@ class Structure:
         ranked = np.argsort(-np.abs(self.leading[1]), kind="stable")
         return ranked[self.drivers[ranked]]
 
-    def _columns(self, *levels: list[Any], names: list[str]) -> pd.Index:
+    def columns(self, *levels: list[Any], names: list[str]) -> pd.Index:
         """With more than two classes, the class leads the columns."""
         if self.model.response.outputs > 1:
             levels, names = (self.model.levels, *levels), ["class", *names]
@@ -297,7 +359,7 @@ class Structure:
     def y_hat(self) -> pd.DataFrame:
         """A category's levels are spread over the 101 steps, to keep the table's shape."""
         blocks = [p.curves[..., np.arange(STEPS) * len(p.grid) // STEPS] for p in self.profiles]
-        columns = self._columns(self.model.predictors, list(CURVES), names=["predictor", "curve"])
+        columns = self.columns(self.model.predictors, list(CURVES), names=["predictor", "curve"])
         return pd.DataFrame(np.stack(blocks, axis=1).reshape(-1, STEPS).T, columns=columns)
 
     @cached_property
@@ -312,34 +374,6 @@ class Structure:
                 tables.append(pd.DataFrame(columns | dict(zip(CURVES, held, strict=True))))
         return pd.concat(tables, ignore_index=True)
 
-    def sensitivities(self, values: Array, relative: bool, each: bool = False) -> Array:
-        """(outputs, predictors, rows), or a first axis of members; NaN for a category."""
-        encoding, networks = self.model.encoding, networks_of(self.model)
-        stack = networks.peers if each else networks
-        slopes = stack.derivatives(encoding, values, each)
-        if encoding.indicators.any():
-            slopes = slopes[..., [span.start for span in encoding.spans], :]
-        slopes[..., [bool(predictor.levels) for predictor in encoding.predictors], :] = np.nan
-        if relative:
-            slopes *= values
-            slopes *= ratio(1, stack.outputs(encoding, values, each))[..., None, :]
-        return slopes
-
-    def sensitivity_table(self, relative: bool) -> pd.DataFrame:
-        assert self.values is not None
-        slopes = self.sensitivities(self.values, relative).reshape(-1, self.values.shape[1])
-        columns = self._columns(self.model.predictors, names=["predictor"])
-        return pd.DataFrame(slopes.T, self.index, columns, copy=False)
-
-    @cached_property
-    def sensitivity_spread(self) -> pd.DataFrame:
-        values = self.rows[0][:, evenly(len(self.complete), _ROWS_FOR_SPREAD // 4)]
-        means = self.sensitivities(values, relative=False, each=True).mean(axis=-1)
-        own = self.sensitivities(values, relative=False).mean(axis=-1)
-        lines = np.reshape([own, *spread_of(means)], (3, -1))
-        columns = self._columns(self.model.predictors, names=["predictor"])
-        return pd.DataFrame(lines, ["mean", "low", "high"], columns)
-
     def for_a_page(self, include_rows: bool, row_labels: bool) -> "Structure":
         """What has been computed is kept, unless it could give a row away."""
         other = copy(self)
@@ -347,7 +381,7 @@ class Structure:
             other.index = pd.Index(self.positions + 1)
         if not include_rows:
             other.is_rounded = other.hides_rows = True
-            for name in ("outlines", "profiles", "hidden_levels", "shown_inputs"):
+            for name in ("outlines", "profiles", "effects", "hidden_levels", "shown_inputs"):
                 vars(other).pop(name, None)
         return other
 

@@ -16,7 +16,7 @@ from ..statements import (
     Finding,
     Verdict,
 )
-from ..words import count, listed
+from ..words import count, listed, number, two_digits
 from .diagnostics import Diagnostics
 from .rules import classes, errors
 from .skill_in_words import skill_in_words
@@ -44,8 +44,10 @@ def verdicts(diagnostics: Diagnostics, findings: list[Finding]) -> list[Verdict]
 
 def _verdict(validity: str, diagnostics: Diagnostics, findings: list[Finding]) -> Verdict:
     doubts = [f for f in findings if f.validity == validity and f.severity != "info"]
-    if diagnostics.digest and all(f in diagnostics.digest.findings for f in doubts):
-        return next(one for one in diagnostics.digest.verdicts if one.validity == validity)
+    model = diagnostics.model
+    digest = model.digest if model and validity == STRUCTURAL else diagnostics.digest
+    if digest and all(finding in digest.findings for finding in doubts):
+        return next(one for one in digest.verdicts if one.validity == validity)
     plan, describe = _PARTS[validity]
     planned, failed = list(plan(diagnostics, findings)), {finding.code for finding in doubts}
     missed = [one for one in planned if not one.ran]
@@ -176,6 +178,15 @@ def _structural(diagnostics: Diagnostics, findings: list[Finding], status: str) 
         return f"{leans} That is by its weights alone, which can mislead."
     if structure.other_fits is None:
         return f"{leans} There is no other start or fold to show whether another fit would agree."
+    if structure.other_fits[0] == "starts" and top:
+        curves = {names[n]: structure.effect(n) for n in structure.ranking[: len(top)]}
+        gaps = {name: (curve["upper"] - curve["lower"]).max() for name, curve in curves.items()}
+        name = max(gaps, key=gaps.__getitem__)
+        effect = number(np.ptp(curves[name]["effect"]), 2)
+        leans += (
+            f" The effect of {name} spans {effect}, and other starts differ by up to "
+            f"{number(two_digits(gaps[name]))}."
+        )
     return f"{leans} Check that its curves make sense to you."
 
 

@@ -81,6 +81,7 @@ def _cell(value: Any, decimals: int | None) -> str:
 class Figure(Block):
     build: Callable[[Draw], Chart]
     wide: bool = False
+    folded: bool = False
 
     def chart(self) -> Chart:
         """An ordinary Altair chart that carries its data."""
@@ -141,7 +142,7 @@ class Page:
         return {name: block for name, block in self.blocks.items() if isinstance(block, Figure)}
 
     def only(self, *names: str) -> "Page":
-        """The blocks of these names, in this order and with their tables unfolded."""
+        """The blocks of these names, in this order and unfolded."""
         chosen = [replace(self.blocks[name], name=name) for name in names if name in self.blocks]
-        chosen = [replace(b, folded=False) if isinstance(b, Table) else b for b in chosen]
+        chosen = [replace(b, folded=False) if isinstance(b, Table | Figure) else b for b in chosen]
         return Page.of(self.title, self.subtitle, *chosen)

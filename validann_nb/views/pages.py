@@ -21,7 +21,7 @@ from .sections.verdict import verdict_section
 
 _OF_THE_BEST = (
     *("verdicts", "findings", "observed_predicted", "residual_predicted", "confusion", "roc"),
-    *("importance", "profile", "profiler"),
+    *("importance", "effects", "profiler"),
 )
 _ON_THE_FIRST_SCREEN = ("observed_predicted", "confusion", "importance")
 # Beyond this many responses, a page gives their scores but not each best model in detail.
@@ -140,8 +140,16 @@ def _comparison_page(comparison: ComparedModels, shown: Disclosure, in_detail: b
         if in_detail and len(comparison.best) <= _MOST_IN_DETAIL:
             name = comparison.names[comparison.models.index(best)]
             evidence = [f.chart for f in judgements[response].findings if f.chart != "scores"]
-            names = dict.fromkeys([*_OF_THE_BEST, *evidence, "code"])
-            (details,) = full_page(judgements[response], shown).only(*names).sections
+            page = full_page(judgements[response], shown)
+            own = [
+                n
+                for section in page.sections
+                if not (best.networks and best.networks.is_single)
+                for n in section.summary
+            ]
+            (details,) = page.only(
+                *dict.fromkeys([*_OF_THE_BEST, *evidence, *own, "code"])
+            ).sections
             blocks += [compared.as_best_of(block, name, best) for block in details.blocks]
         sections.append(Section(f"response-{number}", response, "", blocks, scope=f"{number}-"))
     if in_detail:

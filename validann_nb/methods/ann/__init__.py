@@ -19,7 +19,7 @@ from .recipe import AnnDetails, ann
 class Ann(FittingMethod):
     name, function, steps = "ann", "ann", ann
     in_words = "A neural network"
-    label, advice = "One network", "The usual choice, for a hundred rows or more."
+    label, advice = "One network", "The one to learn from: it has weights and equations."
 
     def facts(self, model: FittedModel) -> dict[str, Any]:
         facts = {"act_out": networks_of(model).arch.act_out}

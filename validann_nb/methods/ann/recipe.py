@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
-import pandas as pd
 
 from ...arrays import Array
 from ...checks import one_of, real_number, true_or_false, whole_number
@@ -21,6 +20,7 @@ from ...fitting.crossval import Outcome, SampleFit, check_size, cross_validate
 from ...fitting.problem import Draw, Options, Problem, new_problem
 from ...fitting.scaled_rows import ScaledRows
 from ...fitting.weight_orders import ORDERS, finite_vector, read_weights
+from ..sizes import distinct_rows, usual_size
 from .custom_loss import UserLoss
 from .decay import MOST_NETWORKS, DecayChoice, choose_decay
 
@@ -38,6 +38,7 @@ def ann(
     size: int | None = None,
     decay: float | str = "auto",
     restarts: int | None = None,
+    family: str = "gaussian",
     act_hid: str = "tanh",
     act_out: str | None = None,
     skip: bool = False,
@@ -66,6 +67,8 @@ def ann(
         The penalty on squared weights; "auto" chooses it by cross-validation.
     restarts : int, optional
         Random starts, of which the lowest `value` is kept.
+    family : {"gaussian", "positive", "count"}
+        For a number. The last two predict its mean through a log link, and so never below 0.
     act_hid : {"tanh", "sigmoid", "linear", "exp", "relu"}
     act_out : {"linear", "sigmoid", "tanh", "exp"}, optional
         For a continuous response.
@@ -88,12 +91,13 @@ def ann(
     par_of : array-like, optional
         Parameters of `objfn`, which are optimised with the weights.
     """
-    problem = new_problem(data, response, predictors, options, order_matters=objfn is not None)
-    rows = len(pd.unique(problem.data.rows.fingerprints[: LARGE_TABLE + 1]))
-    loss = family_of(problem.data.response).loss
+    problem = new_problem(
+        data, response, predictors, options, order_matters=objfn is not None, family=family
+    )
+    rows = distinct_rows(problem)
     arch = Architecture(
         len(problem.data.encoding.indicators),
-        _usual_size(problem, rows) if size is None else whole_number("size", size),
+        usual_size(problem, rows) if size is None else whole_number("size", size),
         problem.data.response.outputs,
         one_of("act_hid", act_hid, HIDDEN_ACTIVATIONS),
         _output_activation(problem, act_out),
@@ -105,8 +109,9 @@ def ann(
     check_size(problem, arch, max(restarts, MOST_NETWORKS), "Use fewer restarts or folds.")
     one_of("order", order, ORDERS)
     _check_objective(problem, objfn, par_of)
-    tolerances = real_number("abstol", abstol), real_number("reltol", reltol)
-    plan = Plan(arch, loss, whole_number("maxit", maxit), *tolerances, keep_history=True)
+    tolerances = {"abstol": real_number("abstol", abstol), "reltol": real_number("reltol", reltol)}
+    plan = family_of(problem.data.response).plan(arch, whole_number("maxit", maxit), **tolerances)
+    plan = replace(plan, keep_history=True, ordered=plan.ordered and start is None)
     if isinstance(decay, str):
         one_of("decay", decay, ["auto"])
     trainer = _Restarts(
@@ -123,22 +128,20 @@ def ann(
     return Outcome(problem, fits[0], validation, {"size": arch.hidden, "restarts": restarts})
 
 
-def _usual_size(problem: Problem, rows: int) -> int:
-    """Decay holds back spare units, so a size errs on the generous side."""
-    size = 3 if rows < 50 else 5 if rows < 150 else 8 if rows < 500 else 10
-    return max(size, min(3 * problem.data.response.outputs // 2, 20))
-
-
 def _output_activation(problem: Problem, act_out: str | None) -> str:
     response, y = problem.data.response, problem.data.rows.y
     usual = family_of(response).inverse_link
     if act_out is None or one_of("act_out", act_out, OUTPUT_ACTIVATIONS) == usual:
         return usual
-    if response.is_classes or act_out == "softmax":
-        what = f"has {len(response.levels)} classes" if response.is_classes else "is continuous"
+    if usual != "linear" or act_out == "softmax":
+        what = (
+            f"has {len(response.levels)} classes"
+            if response.is_classes
+            else f"is {response.family}"
+        )
         raise ValueError(
             f"act_out='{act_out}' does not suit '{response.name}', which {what}. "
-            f"Leave act_out unset to get '{usual}', or change kind."
+            f"Leave act_out unset to get '{usual}', or change kind or family."
         )
     low, high = OUTPUT_RANGES[act_out]
     if not problem.scale and (y.min() < low or y.max() > high):

@@ -48,6 +48,9 @@ class Svem(FittingMethod):
                 "members",
             )
 
+    def in_a_comparison(self, model: FittedModel) -> dict[str, float]:
+        return {} if np.isnan(model.details.oob_rase) else {"OOB RASE": model.details.oob_rase}
+
     def section(self, structure: Structure) -> Section:
         return _section(structure.model)
 

@@ -42,6 +42,7 @@ def svem(
     exclude: float = 0.5,
     leave_out: int = 2,
     tours: int = 5,
+    family: str = "gaussian",
     **options: Unpack[Options],
 ) -> Steps[Outcome]:
     """Fit a self-validating ensemble of tanh networks, for tables of a few dozen rows.
@@ -63,18 +64,20 @@ def svem(
         Rows that each run leaves out of the bag, to judge it by; 0 for none.
     tours : int
         Random starts of each run, of which the best is kept.
+    family : {"gaussian", "positive", "count"}
+        For a number. The last two predict its mean through a log link, and so never below 0.
     """
-    problem = new_problem(data, response, predictors, options)
+    problem = new_problem(data, response, predictors, options, family=family)
     described = problem.data.response
     if n_models is None:
         n_models = 50 if described.is_classes else 100
-    loss, act_out = family_of(described).loss, family_of(described).inverse_link
+    act_out = family_of(described).inverse_link
     inputs = len(problem.data.encoding.indicators)
     arch = Architecture(inputs, whole_number("size", size), described.outputs, act_out=act_out)
     if real_number("exclude", exclude, 0, 1) == 1:
         raise ValueError("exclude=1 would drop every run. Use a share below 1, such as 0.5.")
     bootstrap = _Bootstrap(
-        Plan(arch, loss, maxit=100, reltol=1e-5),
+        family_of(described).plan(arch, maxit=100, reltol=1e-5),
         whole_number("n_models", n_models, 1),
         exclude,
         whole_number("leave_out", leave_out),

@@ -29,7 +29,8 @@ def as_format_2(document: Record, read_array: Callable[[str], Array]) -> Record:
     kept = ("method", "members", "value", "history", "stopped", "versions", "data_code")
     return {key: model[key] for key in kept} | {
         "settings": settings,
-        "response": _column(model["response"], rows and rows["y"]) | {"output_per_class": False},
+        "response": _column(model["response"], rows and rows["y"])
+        | {"output_per_class": False, "family": "gaussian"},
         "predictors": list(map(_column, predictors, lines)),
         "unnamed_columns": model["encoding"]["unnamed_columns"],
         "networks": _networks(model["ensemble"]),
@@ -81,7 +82,7 @@ def _column(column: Record, values: Array | None) -> Record:
 
 
 def _networks(ensemble: Record) -> Record:
-    return {key: value for key, value in ensemble.items() if key != "arch"} | ensemble["arch"]
+    return ensemble | ensemble["arch"] | {"warp": None, "floor": None}
 
 
 def _held_out(validation: Record) -> Record:

@@ -83,7 +83,7 @@ def _recalibration(diagnostics: Diagnostics, pairs: Predictions, gap: float) -> 
     model, response = diagnostics.model, pairs.response
     if model and model.rows and scoring_weights(response, model.rows) is not model.rows.weights:
         return "Weighting a class inflates its probability. Fit without weights, and choose thr=."
-    if response.is_binary and pairs.prob is not None:
+    if response.is_binary and pairs.prob is not None and diagnostics.given is not None:
         said, present = pairs.prob[response.positive], pairs.obs == response.positive
         stated, seen = mean(said, pairs.weights), mean(present, pairs.weights)
         if abs(stated - seen) > 0.7 * gap and 0 < seen < 1:

@@ -13,6 +13,7 @@ from ...data.response import Response
 from ...data.roles import looks_like_id
 from ...data.rows import FittedRows, agree_by_chance, checksum, copies_among, fingerprints
 from ...fitting.model import FittedModel
+from ...fitting.territory import FAR_OUTSIDE
 from ...statements import PREDICTIVE, STRUCTURAL, Finding
 from ...stats.moments import correlation, explained_by_groups
 from ...words import count, listed, number, percent
@@ -192,6 +193,21 @@ def new_rows_are_old(diagnostics: Diagnostics) -> Iterator[Finding]:
         )
 
 
+def _unseen_combinations(model: FittedModel, values: Array) -> Iterator[Finding]:
+    some = values[:, :: 1 + values.shape[1] // 20_000]
+    if (share := float(np.mean(model.novelty_of(some) > FAR_OUTSIDE))) > 0:
+        yield Finding(
+            "extrapolation",
+            "problem" if share > 0.5 else "warning" if share > 0.05 else "info",
+            PREDICTIVE,
+            "New rows are unlike those that it learned from",
+            f"In {percent(share)} of them, the values are familiar but their combination is not.",
+            "Do not trust predictions there; model.novelty(data) shows which. Refit with such "
+            "rows.",
+            "ranges",
+        )
+
+
 def extrapolation(diagnostics: Diagnostics) -> Iterator[Finding]:
     model, new = diagnostics.model, diagnostics.new
     if model is None or not model.fitted_rows or new is None:
@@ -212,6 +228,7 @@ def extrapolation(diagnostics: Diagnostics) -> Iterator[Finding]:
                 (low, high, np.fmin.reduce(values), np.fmax.reduce(values)),
             )
     if not outside:
+        yield from _unseen_combinations(model, new.values)
         return
     names = sorted(outside, key=lambda name: -outside[name][0])
     low, high, new_low, new_high = map(number, outside[names[0]][1])

@@ -147,9 +147,10 @@ def heteroscedastic(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Fi
                 "warning",
                 REPLICATIVE,
                 "Errors are larger in some ranges than in others",
-                f"They are {times} as large in one third of {name} as in another, so one "
-                "interval width is too narrow there and too wide elsewhere.",
-                "If errors grow with the response, model its logarithm or square root.",
+                f"They are {times} as large in one third of {name} as in another, so the RMSE is "
+                "too hopeful there and too gloomy elsewhere.",
+                "Quote each prediction's own interval, or if errors grow with the response, model "
+                "its logarithm.",
                 "residual_predicted",
             )
             return

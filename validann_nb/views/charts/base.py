@@ -37,6 +37,7 @@ LINES_OF_LABEL = "split(datum.value, '\\n')"
 
 def wrapped(name: object, width: int = 30) -> str:
     """A long name on several lines, for an axis that splits its labels by LINES_OF_LABEL."""
+    name = "__proto__\u2060" if name == "__proto__" else name  # a key that no script can look up
     return str(name) if len(str(name)) <= width else "\n".join(textwrap.wrap(str(name), width))
 
 
@@ -96,10 +97,11 @@ def _legend_of_names(names: Sequence[str]) -> dict[str, Any]:
     return legend_of(stacked=sum(len(name) + 6 for name in names) > 56)
 
 
-def colour_by(field: str, names: Sequence[str]) -> Any:
+def colour_by(field: str, names: Sequence[str], title: str | None = None) -> Any:
     """Colour by a field of names, in their given order."""
     scale = {"domain": list(names), "range": PALETTE}
-    return alt.Color(field, type="nominal", scale=scale, legend=_legend_of_names(names))
+    legend = _legend_of_names(names) | {"title": title and title_of(title)}
+    return alt.Color(field, type="nominal", scale=scale, legend=legend)
 
 
 def dash_by(field: str, names: Sequence[str]) -> Any:

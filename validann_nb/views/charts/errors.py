@@ -10,6 +10,8 @@ import pandas as pd
 
 from ...arrays import Array
 from ...stats import residuals
+from ...stats.classes import exact_interval
+from ...stats.intervals import USUAL_LEVEL
 from ...stats.predictions import Predictions
 from ...words import round_step
 from .base import (
@@ -230,3 +232,16 @@ class ErrorCharts:
             )
         )
         return layered(bars, levels(draw, "y", [-chance, chance]), height=190)
+
+
+def coverage_chart(table: pd.DataFrame, draw: Draw) -> Chart:
+    low, high = exact_interval(table["covered"] * table["rows"], table["rows"])
+    ranges = draw(table.assign(covered=100 * table["covered"], low=100 * low, high=100 * high))
+    ranges = ranges.encode(x=x_of("middle", "Mean prediction in the range", padding=16, nice=False))
+    scale = {"domain": [min(60, 100 * float(np.min(low))), 100]}
+    points = ranges.mark_circle(color=BLUE, size=90, opacity=1).encode(
+        y=y_of("covered", "Rows inside their interval, %", **scale),
+        tooltip=tips(middle="Prediction#", covered="Inside, %#", width="Mean width#"),
+    )
+    whiskers = ranges.mark_rule(color=BLUE).encode(y=alt.Y("low:Q"), y2=alt.Y2("high"))
+    return layered(points, whiskers, levels(draw, "y", [100 * USUAL_LEVEL]))

@@ -6,6 +6,7 @@ import pandas as pd
 from ...arrays import Array
 from .base import (
     BLUE,
+    GREY,
     PALETTE,
     RED,
     Chart,
@@ -48,7 +49,11 @@ def suitability_map(
         if present is not None:
             shapes = {"domain": ["present", "absent"], "range": ["circle", "triangle-down"]}
             marks = marks.encode(
-                shape=alt.Shape("observed:N", scale=shapes, legend=legend_of("Observed"))
+                shape=alt.Shape(
+                    "observed:N",
+                    scale=shapes,
+                    legend=legend_of("Observed") | {"symbolFillColor": GREY},
+                )
             )
     return _on_axes(marks.encode(color=colour, tooltip=tooltip), places, names)
 

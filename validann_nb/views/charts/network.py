@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...arrays import Array
 from ...fitting.equations import networks_of
+from ...stats.intervals import USUAL_LEVEL
 from ...validation.structure import Structure
 from .base import (
     BLUE,
@@ -133,14 +134,15 @@ def _observations(structure: Structure) -> pd.DataFrame:
     ).dropna()
 
 
-def fitted_curve(structure: Structure, margin: float | None, with_rows: bool, draw: Draw) -> Chart:
+def fitted_curve(structure: Structure, with_rows: bool, draw: Draw) -> Chart:
     """For one continuous predictor and one output."""
     response, (one,) = structure.model.response, structure.profiles
     table = pd.DataFrame({"x": one.grid, "z": one.curves[0, -1]})
     x, y = x_of("x", one.predictor.name, nice=False, padding=8), y_of("z", response.output_names[0])
     layers = []
-    if margin is not None:
-        band = draw(table.assign(z=table["z"] - margin, top=table["z"] + margin))
+    if structure.model.has_usual_intervals:
+        lower, upper = structure.model.bounds(one.grid[None], USUAL_LEVEL)
+        band = draw(table.assign(z=lower, top=upper))
         layers.append(band.mark_area(color=ORANGE, opacity=0.18).encode(x=x, y=y, y2=alt.Y2("top")))
     if with_rows:
         rows = _observations(structure)

@@ -1,6 +1,6 @@
 """Charts of what a model has learned."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,9 @@ import pandas as pd
 
 from ...validation.importance import IMPORTANCE_METHODS
 from ...validation.profiles import CURVES, Profile
+from ...validation.sensitivities import sensitivities
 from ...validation.structure import Structure, evenly, spread_of
+from ...words import number
 from .base import (
     BLUE,
     GREY,
@@ -45,6 +47,10 @@ def importance(structure: Structure, most: int, strongest_100: bool, draw: Draw)
     titles = {"predictor": "Predictor", "share": "Importance#"}
     if spread:
         table[["low", "high"]] = scale * structure.ri_spread.loc[method].to_numpy().T[table.index]
+        table["low"], table["high"] = (
+            table[["low", "share"]].min(axis=1),
+            table[["high", "share"]].max(axis=1),
+        )
         titles |= {"low": "Low#", "high": "High#"}
     rows = draw(table).encode(y=names_on("Y", "predictor"), tooltip=tips(**titles))
     unit = "strongest = 100" if strongest_100 else "% of total"
@@ -101,7 +107,7 @@ def _colours(structure: Structure) -> dict[str, Any]:
     return {"color": colour_by("output", names), "strokeDash": dash_by("output", names)}
 
 
-def _main_curves(structure: Structure, profiles: Sequence[Profile]) -> pd.DataFrame:
+def main_curves(structure: Structure, profiles: Sequence[Profile]) -> pd.DataFrame:
     response, tables = structure.model.response, []
     names = response.levels if response.outputs > 1 else response.output_names
     for rank, one in enumerate(profiles):
@@ -115,13 +121,28 @@ def _main_curves(structure: Structure, profiles: Sequence[Profile]) -> pd.DataFr
             "value": np.tile(values, len(names)),
             "prediction": one.curves[:, one.main, ::every].ravel(),
         }
-        tables.append(pd.DataFrame(columns | {"low": low.ravel(), "high": high.ravel()}))
+        own = one.curves[:, one.main, ::every].ravel()
+        band = {"low": np.minimum(low.ravel(), own), "high": np.maximum(high.ravel(), own)}
+        tables.append(pd.DataFrame(columns | band))
     return pd.concat(tables)
 
 
-def profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> Chart:
+def effect_curves(structure: Structure, numbers: Sequence[int]) -> pd.DataFrame:
+    """In the form of `main_curves`."""
+    names = {"effect": "prediction", "lower": "low", "upper": "high"}
+    table = pd.concat(structure.effect(n).assign(rank=rank) for rank, n in enumerate(numbers))
+    output = (
+        table.pop("class").astype(str)
+        if "class" in table
+        else structure.model.response.output_names[0]
+    )
+    panel = table.pop("predictor").map(lambda name: wrapped(name, 26))
+    return table.rename(columns=names).assign(panel=panel, output=output).infer_objects()
+
+
+def along_numbers(structure: Structure, table_of: Callable[[], pd.DataFrame], draw: Draw) -> Chart:
     colours = _colours(structure)
-    curves = draw(_main_curves(structure, shown)).encode(x=x_of("value", None, nice=False))
+    curves = draw(table_of()).encode(x=x_of("value", None, nice=False))
     line = curves.mark_line(strokeWidth=2).encode(
         y=y_of("prediction", _output_title(structure)),
         tooltip=tips(panel="Predictor", value="Value#", output="Output", prediction="Prediction#"),
@@ -162,9 +183,9 @@ def all_profiles(structure: Structure, shown: Sequence[Profile], draw: Draw) -> 
     )
 
 
-def category_profile(structure: Structure, one: Profile, draw: Draw) -> Chart:
-    table = _main_curves(structure, [one])
-    table["rank"] = np.arange(len(table)) % len(one.grid)
+def along_levels(structure: Structure, table_of: Callable[[], pd.DataFrame], draw: Draw) -> Chart:
+    table = table_of()
+    table["rank"] = pd.factorize(table["value"])[0]
     table["value"] = table["value"].map(wrapped)
     rows = draw(table).encode(
         y=names_on("Y", "value", grid=True),
@@ -177,9 +198,7 @@ def category_profile(structure: Structure, one: Profile, draw: Draw) -> Chart:
     whiskers = rows.mark_rule(strokeWidth=2, opacity=0.5).encode(
         x=alt.X("low:Q"), x2=alt.X2("high")
     )
-    return layered(
-        points, whiskers, height=rows_height(table["value"].iloc[: len(one.grid)].tolist(), 26)
-    )
+    return layered(points, whiskers, height=rows_height(table["value"].unique(), 26))
 
 
 def sensitivity(structure: Structure, positions: Sequence[int], draw: Draw) -> Chart:
@@ -188,8 +207,8 @@ def sensitivity(structure: Structure, positions: Sequence[int], draw: Draw) -> C
     values = values[:, evenly(values.shape[1], min(200, 1200 // len(positions)))]
     outputs, rows = model.outputs(values), np.arange(values.shape[1])
     top = outputs.argmax(axis=0)
-    own = structure.sensitivities(values, relative=True)[top, :, rows]
-    each = structure.sensitivities(values, relative=True, each=True)
+    own = sensitivities(structure, values, relative=True)[top, :, rows]
+    each = sensitivities(structure, values, relative=True, each=True)
     low, high = spread_of(each)[:, top, :, rows].swapaxes(0, 1)
     table = pd.concat(
         pd.DataFrame(
@@ -212,3 +231,54 @@ def sensitivity(structure: Structure, positions: Sequence[int], draw: Draw) -> C
     )
     whiskers = dots.mark_rule(color=BLUE, opacity=0.15).encode(y=alt.Y("low:Q"), y2=alt.Y2("high"))
     return small_multiples(points, whiskers, names_at="top")
+
+
+def interaction(structure: Structure, first: int, second: int, draw: Draw) -> Chart:
+    """A surface of two numbers, or a line for each value of the one that has few."""
+    across, up, means = structure.on_rows.surface(first, second)
+    predictors = [structure.model.encoding.predictors[number] for number in (first, second)]
+    grids, means = (
+        [across, up],
+        means[np.nan_to_num(means - np.nanmean(means, (1, 2), keepdims=True)).std((1, 2)).argmax()],
+    )
+    if (not predictors[0].levels, len(across)) < (not predictors[1].levels, len(up)):
+        predictors, grids, means = predictors[::-1], grids[::-1], means.T
+    x, y = np.indices(means.shape).reshape(2, -1)
+    table, title = pd.DataFrame({"z": means.ravel(), "rank": x}), _output_title(structure)
+    names = [
+        p.level_names or [number(value, 4) for value in grid]
+        for p, grid in zip(predictors, grids, strict=True)
+    ]
+    if predictors[1].levels or len(grids[1]) <= 6:
+        table["line"] = [wrapped(names[1][code]) for code in y]
+        table["x"] = (
+            [wrapped(names[0][code]) for code in x] if predictors[0].levels else grids[0][x]
+        )
+        along = (
+            names_on("X", "x", predictors[0].name)
+            if predictors[0].levels
+            else x_of("x", predictors[0].name, nice=False, padding=10)
+        )
+        colour = colour_by("line", list(map(wrapped, names[1])), predictors[1].name)
+        lines = draw(table.dropna()).mark_line(
+            point=len(grids[0]) <= 6 or bool(predictors[0].levels)
+        )
+        return layered(
+            lines.encode(x=along, y=y_of("z", title), color=colour, tooltip=tips(z=f"{title}#"))
+        )
+    for field, grid, codes in (("x", grids[0], x), ("y", grids[1], y)):
+        half = (grid[1] - grid[0]) / 2
+        table[field], table[f"{field}2"] = grid[codes] - half, grid[codes] + half
+    cells = (
+        draw(table.dropna())
+        .mark_rect()
+        .encode(
+            x=x_of("x", predictors[0].name, nice=False).axis(grid=False),
+            x2=alt.X2("x2"),
+            y=y_of("y", predictors[1].name, nice=False).axis(grid=False),
+            y2=alt.Y2("y2"),
+            fill=alt.Fill("z:Q", scale={"scheme": "viridis"}, legend=legend_of(title)),
+            tooltip=tips(z=f"{title}#"),
+        )
+    )
+    return layered(cells, height=280)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from ...fitting.model import FittedModel
@@ -61,6 +62,9 @@ def scores_of_response(comparison: ComparedModels, response: str) -> list[Block]
     baselines = best.scores.filter([*names, "constant"], axis=0).assign(Verdict="baseline")
     baselines = baselines.rename(names | {"constant": "constant guess"})
     table, groups = pd.concat([table, baselines]), ""
+    for name in best.recipe.in_a_comparison(best):
+        cells = ["" if np.isnan(value) else number(value, 4) for value in lines[name]]
+        table.insert(table.shape[1] - 1, f"{name} (flattering)", cells + [""] * len(baselines))
     if "new_groups" in lines and lines["new_groups"].notna().any():
         errors = [number(error) for error in lines["new_groups"]] + [""] * len(baselines)
         table.insert(table.shape[1] - 1, f"{best.family.error_name}, new groups", errors)

@@ -7,12 +7,13 @@ import pandas as pd
 from ...stats.metrics import METRICS
 from ...stats.moments import summary_statistics
 from ...stats.predictions import Predictions
+from ...validation.coverage import coverage
 from ...validation.diagnostics import Diagnostics
 from ...validation.structure import FEWEST_TO_SHOW
-from ...words import count
+from ...words import count, percent
 from ..blocks import Block, Control, Figure, Section, Table
 from ..charts.base import MOST_POINTS
-from ..charts.errors import ErrorCharts
+from ..charts.errors import ErrorCharts, coverage_chart
 
 # Each of these is the value of a single row, or gives one away.
 _OF_ONE_ROW = ["AME", "PDIFF", "PEP", "MdAPE", "R4MS4E"]
@@ -50,9 +51,28 @@ def error_sections(diagnostics: Diagnostics, include_rows: bool) -> list[Section
     fit = _fit_figures(charts, pairs) if include_rows else []
     errors = _residual_figures(charts, pairs, include_rows)
     return [
-        Section("predictions", "Predictions", about, [*fit, _metrics(diagnostics, include_rows)]),
+        Section(
+            "predictions",
+            "Predictions",
+            about,
+            [*fit[:2], *_coverage(diagnostics), *fit[2:], _metrics(diagnostics, include_rows)],
+        ),
         Section("errors", "Errors", about, [*errors, _summaries(pairs, include_rows)]),
     ]
+
+
+def _coverage(diagnostics: Diagnostics) -> list[Block]:
+    if (table := coverage(diagnostics)) is None:
+        return []
+    overall = percent(table["covered"] @ table["rows"] / table["rows"].sum())
+    rows = (
+        "these new rows" if diagnostics.given else "held-out rows, with widths set by other folds"
+    )
+    text = (
+        f"The 90% intervals hold {overall} of {rows}. Each point is a range of the prediction, "
+        "and its line what chance allows."
+    )
+    return [Figure("coverage", "Do the intervals hold?", text, partial(coverage_chart, table))]
 
 
 def _fit_figures(charts: ErrorCharts, pairs: Predictions) -> list[Block]:
@@ -60,7 +80,12 @@ def _fit_figures(charts: ErrorCharts, pairs: Predictions) -> list[Block]:
         Figure(
             "observed_predicted",
             "Observed against predicted",
-            f"Each point is a {pairs.source} row. Perfect predictions lie on the dashed line.",
+            f"Each point is a {pairs.source} row. Perfect predictions lie on the dashed line."
+            + (
+                f" A sample of the {len(pairs):,} is drawn, with the extremes."
+                if len(pairs) > MOST_POINTS
+                else ""
+            ),
             charts.observed_predicted,
         ),
         Figure(

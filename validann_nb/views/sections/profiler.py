@@ -6,19 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...fitting.model import FittedModel
-from ...stats.intervals import highest_level
+from ...stats.intervals import SLIGHT, USUAL_LEVEL
 from ...validation.structure import Structure
 from ..blocks import Block, Control, Figure, Section
 from ..charts import network as charts
-
-_LEVEL = 0.9
-
-
-def usual_margin(model: FittedModel) -> float | None:
-    """The half-width of the 90% interval, where the model can give one."""
-    if model.response.is_classes or highest_level(model.tested_rows) < _LEVEL:
-        return None
-    return model.interval_margin(_LEVEL)
 
 
 def profiler_sections(structure: Structure) -> list[Section]:
@@ -29,12 +20,12 @@ def profiler_sections(structure: Structure) -> list[Section]:
         return [Section("profiler", "What if", about, blocks)] if blocks or model.networks else []
     band = (
         " The band is the 90% prediction interval, from held-out errors."
-        if usual_margin(model)
+        if model.has_usual_intervals
         else ""
     )
     explanation = (
         "Set each predictor and read the prediction. Each curve shows what moving that one alone "
-        f"would do.{band} Shading marks values beyond the data."
+        f"would do.{band} Shading marks values, or combinations of them, that are beyond the data."
     )
     if structure.is_rounded or model.digest:
         explanation += " The data's ranges are rounded outwards, so as to show no row's value."
@@ -62,9 +53,10 @@ def _whole_shape(structure: Structure, with_rows: bool) -> list[Block]:
         ]
     if response.outputs > 1:
         return []
-    margin = usual_margin(model)
-    text = "The line is the prediction" + (", and the band its 90% interval" if margin else "")
-    build = partial(charts.fitted_curve, structure, margin, with_rows)
+    text = "The line is the prediction" + (
+        ", and the band its 90% interval" if model.has_usual_intervals else ""
+    )
+    build = partial(charts.fitted_curve, structure, with_rows)
     return [Figure("curve", "Fitted curve", f"{text}.{points}", build)]
 
 
@@ -73,12 +65,13 @@ def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any
     model, response, predictors = structure.model, structure.model.response, []
     shown = np.flatnonzero(structure.drivers).tolist()
     for number in shown:
-        predictor, five = model.encoding.predictors[number], structure.training_outlines[number]
+        predictor, five = model.encoding.predictors[number], structure.outlines[number]
         hidden = structure.hidden_levels[number]
         low, start, high = five[::2].tolist()
         start -= sum(code < start for code in hidden)
         levels = [name for code, name in enumerate(predictor.level_names) if code not in hidden]
         about = {"name": predictor.name, "levels": levels, "gapInput": predictor.gap_input}
+        about["isSwitch"] = structure.is_switch(number) and not predictor.gap_input
         predictors.append(about | {"low": low, "start": start, "high": high})
     return {
         "network": form,
@@ -88,9 +81,33 @@ def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any
         if response.outputs > 1
         else response.output_names,
         "isProbability": response.is_classes,
-        "margin": usual_margin(model),
+        "widths": _widths(model),
+        "territory": _territory(structure),
         "threshold": model.predictor.threshold,
         "classes": [response.class_name(c) for c in (1 - response.positive, response.positive)]
         if response.is_binary
         else None,
     }
+
+
+def _widths(model: FittedModel) -> dict[str, Any] | None:
+    if not model.has_usual_intervals:
+        return None
+    widths = model.widths.get("new_groups", model.widths["held_out"])
+    lower, upper = widths.at(USUAL_LEVEL)
+    lines = {
+        "knots": widths.knots,
+        "sizes": widths.sizes,
+        "spreads": widths.spreads,
+        "lower": lower,
+        "upper": upper,
+    }
+    plain = {"heed": widths.heed, "floor": widths.floor, "slight": SLIGHT}
+    return {name: line.tolist() for name, line in lines.items()} | plain
+
+
+def _territory(structure: Structure) -> dict[str, Any] | None:
+    if (territory := structure.model.territory) is None:
+        return None
+    parts = {name: getattr(territory, name).tolist() for name in ("origin", "whitening", "centres")}
+    return parts | {"inputs": structure.shown_inputs.searchsorted(territory.inputs).tolist()}

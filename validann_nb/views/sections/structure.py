@@ -10,17 +10,18 @@ from ...validation.assessment import Shown
 from ...validation.diagnostics import Diagnostics
 from ...validation.importance import IMPORTANCE_METHODS
 from ...validation.structure import Structure
-from ...words import quoted
+from ...words import listed, quoted
 from ..blocks import Block, Figure, Section, Table
 from ..charts import structure as charts
 
-_MOST_PANELS, _MOST_CATEGORY_CHARTS = 12, 4
+_MOST_PANELS, _MOST_CATEGORY_CHARTS = 12, 6
+_NOTABLE = 0.05
 
 
 def _spread_in_words(structure: Structure) -> str:
     members = structure.peer_count
     what = "restarts" if networks_of(structure.model).is_single else "members"
-    return f"{'the middle 80% of the' if members > 10 else 'the range over the'} {members} {what}"
+    return f"{'the middle 80% of the' if members > 10 else 'all'} {members} {what}"
 
 
 def structure_section(
@@ -28,6 +29,7 @@ def structure_section(
 ) -> Section:
     blocks = _importance(structure, shown.top_importance) if shown.importance else []
     if structure.has_ranges:
+        blocks = [*blocks[:1], *_effects(structure), *_interactions(structure), *blocks[1:]]
         blocks += _profiles(structure, include_rows)
     if include_rows and diagnostics.new is not None and structure.model.fitted_rows:
         blocks.append(_ranges(diagnostics, structure))
@@ -51,7 +53,7 @@ def _importance(structure: Structure, most: int) -> list[Block]:
     text = f"{IMPORTANCE_METHODS[method][0].upper()}{IMPORTANCE_METHODS[method][1:]}"
     text += f", on the {structure.shuffled_rows} rows." if method == "Permutation" else "."
     if structure.peer_count > 1:
-        text += f" Orange lines show {_spread_in_words(structure)}, each taken alone."
+        text += f" Orange lines reach over {_spread_in_words(structure)}, each taken alone."
     cut = f" These are the top {most} of {total} predictors." if total > most else ""
     methods = [name for name in IMPORTANCE_METHODS if name in structure.ri.index]
     table = structure.ri.loc[methods].T.iloc[structure.ranking[:most]].rename_axis("Predictor")
@@ -70,6 +72,8 @@ def _importance(structure: Structure, most: int) -> list[Block]:
             "Importance by each method",
             f"The methods are explained with the table below. {trust}".strip(),
             partial(charts.importance_methods, structure, most),
+            wide=True,
+            folded=True,
         ),
         Table(
             "ri",
@@ -90,14 +94,95 @@ def _predicted_in_words(response: Response) -> str:
     return "each class's probability" if response.is_classes else f"the predicted {response.name}"
 
 
-def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
+def _shown(structure: Structure) -> tuple[list[int], list[int], str]:
+    """The numbers and the categories that get charts, and what to say of the rest."""
     predictors = structure.model.encoding.predictors
-    numeric = [n for n in structure.ranking if not predictors[n].levels]
+    numeric = [n for n in structure.ranking if not predictors[n].levels][:_MOST_PANELS]
     categories = [n for n in structure.ranking if predictors[n].levels][:_MOST_CATEGORY_CHARTS]
-    cut = f" These are the {_MOST_PANELS} most important." if len(numeric) > _MOST_PANELS else ""
-    numeric = numeric[:_MOST_PANELS]
+    rest = [predictors[n].name for n in structure.ranking if n not in numeric + categories]
+    return numeric, categories, f" Not drawn, as less important: {listed(rest)}." if rest else ""
+
+
+def _effects(structure: Structure) -> list[Block]:
+    model, (numeric, categories, cut) = structure.model, _shown(structure)
+    predicted, spread = _predicted_in_words(model.response), ""
+    if structure.peer_count > 1:
+        spread = f" reaches over {_spread_in_words(structure)}."
+    elif model.networks is None and model.validation:
+        spread = " reaches over the fits to other folds."
+    blocks: list[Block] = []
+    if numeric:
+        text = (
+            f"How {predicted} moves along each predictor, on average over the real rows near each "
+            f"value.{spread and ' The band' + spread}{cut}"
+        )
+        build = partial(
+            charts.along_numbers, structure, partial(charts.effect_curves, structure, numeric)
+        )
+        blocks.append(Figure("effects", model.recipe.profile_title, text, build, wide=True))
+    for position in categories:
+        name = model.predictors[position]
+        text = (
+            f"At each level, {predicted}, on average over comparable "
+            f"rows.{spread and ' Each line' + spread}"
+        )
+        build = partial(
+            charts.along_levels, structure, partial(charts.effect_curves, structure, [position])
+        )
+        key = f"effect of {name}" if blocks else "effects"
+        blocks.append(Figure(key, f"Effect of {name}", text + ("" if blocks else cut), build))
+    return blocks
+
+
+def _interactions(structure: Structure) -> list[Block]:
+    blocks: list[Block] = []
+    if len(pairs := structure.interactions.head(6)):
+        first, second, strength = pairs.iloc[0]
+        if structure.has_rows and not structure.hides_rows and strength > _NOTABLE:
+            across, up = map(structure.model.predictors.index, (first, second))
+            many = structure.model.response.outputs > 1
+            predicted = (
+                "the probability of the class that varies most"
+                if many
+                else _predicted_in_words(structure.model.response)
+            )
+            text = (
+                f"The strongest interaction: {predicted}, averaged over the other predictors. "
+                "Where no row is near, nothing is drawn."
+            )
+            blocks.append(
+                Figure(
+                    "interaction",
+                    f"{first} with {second}",
+                    text,
+                    partial(charts.interaction, structure, across, up),
+                )
+            )
+        names = pd.Index(pairs["first"] + " with " + pairs["second"], name="Pair")
+        text = (
+            "How much one predictor's effect depends on the other, as a share of the spread of the "
+            f"predictions. Below {_NOTABLE}, they hardly interact."
+        )
+        table = pd.DataFrame({"Strength": pairs["strength"].to_numpy()}, names)
+        blocks.append(Table("interactions", "Interactions", text, table, decimals=2, wide=False))
+    if len(together := structure.ri_together):
+        text = (
+            "These have a rank correlation above 0.8, so each can stand in for the others, and "
+            "their "
+            "importance is best read as one. Figures are percent of all predictors' importance "
+            "apart."
+        )
+        table = together.rename(columns=str.capitalize).rename_axis("Predictors")
+        blocks.append(
+            Table("ri_together", "Predictors that move together", text, table, decimals=1)
+        )
+    return blocks
+
+
+def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
+    predictors, (numeric, categories, cut) = structure.model.encoding.predictors, _shown(structure)
     shown = [structure.profiles[n] for n in numeric]
-    spread = f" shows {_spread_in_words(structure)}." if structure.peer_count > 1 else ""
+    spread = f" reaches over {_spread_in_words(structure)}." if structure.peer_count > 1 else ""
     predicted = _predicted_in_words(structure.model.response)
     many = structure.model.response.outputs > 1
     held = (
@@ -111,20 +196,28 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
         blocks.append(
             Figure(
                 "profile",
-                structure.model.recipe.profile_title,
-                f"How {predicted} moves along {along}.{spread and ' The band' + spread}{cut}",
-                partial(charts.profiles, structure, shown),
+                "Profiles, with the other predictors held still",
+                f"How {predicted} moves along {along}. No real row need be like that, so trust the "
+                f"average effects first.{spread and ' The band' + spread}{cut}",
+                partial(
+                    charts.along_numbers, structure, partial(charts.main_curves, structure, shown)
+                ),
                 wide=True,
+                folded=True,
             )
         )
     for position in categories:
-        name = predictors[position].name
+        name, own = predictors[position].name, [structure.profiles[position]]
         blocks.append(
             Figure(
                 f"profile of {name}" if blocks else "profile",
                 f"Profile of {name}",
                 f"At each level, {predicted}.{spread and ' Each line' + spread}",
-                partial(charts.category_profile, structure, structure.profiles[position]),
+                partial(
+                    charts.along_levels, structure, partial(charts.main_curves, structure, own)
+                ),
+                wide=True,
+                folded=True,
             )
         )
     if numeric and not many and len(predictors) > 1:
@@ -136,6 +229,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 "different shapes mean that predictors interact.",
                 partial(charts.all_profiles, structure, shown),
                 wide=True,
+                folded=True,
             )
         )
     if numeric and include_rows and structure.has_rows and structure.model.networks:
@@ -150,6 +244,7 @@ def _profiles(structure: Structure, include_rows: bool) -> list[Block]:
                 + (spread and " Each faint line" + spread),
                 partial(charts.sensitivity, structure, numeric),
                 wide=True,
+                folded=True,
             )
         )
     return blocks
@@ -160,7 +255,7 @@ def _ranges(diagnostics: Diagnostics, structure: Structure) -> Table:
     assert diagnostics.new is not None
     columns: dict[str, pd.Series] = {}
     for title, values in {
-        "Training": structure.training_outlines,
+        "Training": structure.outlines,
         "New": diagnostics.new.values,
     }.items():
         frame = pd.DataFrame(values.T, columns=model.predictors, copy=False)

@@ -1,0 +1,184 @@
+"""The default committee beside CatBoost, one network, and MAPIE's intervals, on fresh tables.
+
+Pass `tuned` for the tables on which its settings were chosen.
+"""
+
+import sys
+import warnings
+from time import perf_counter
+
+import numpy as np
+import pandas as pd
+from accuracy import TUNED_ON, UNSEEN, prepared, with_known_levels
+from catboost import CatBoostClassifier, CatBoostRegressor
+from common import show, show_machine
+from mapie.regression import ConformalizedQuantileRegressor
+from real_tables import Table
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.model_selection import train_test_split
+
+import validann_nb as vn
+
+AS_PLAIN_ROWS = {"groups": False, "time": False}
+
+
+def public(source, response, columns=""):
+    def load():
+        table = Table(source, "plain", response, columns).load()
+        return table.astype({response: str}) if table[response].nunique() == 2 else table, response
+
+    return source, load
+
+
+FRESH = dict(
+    [
+        public("ISLR/Auto", "mpg", "cylinders displacement horsepower weight acceleration year"),
+        public("ISLR/Hitters", "Salary"),
+        public("ISLR/Carseats", "Sales"),
+        public("ISLR/College", "Apps"),
+        public("ISLR/Credit", "Balance", "Income Limit Rating Cards Age Education Student"),
+        public("AER/HousePrices", "price"),
+        public("AER/CPS1985", "wage"),
+        public("AER/NMES1988", "visits", "health chronic adl age gender school income insurance"),
+        public("ggplot2/diamonds", "price"),
+        public("modeldata/meats", "fat", " ".join(f"x_{n:03}" for n in range(1, 101, 5))),
+        public("mosaicData/SaratogaHouses", "price"),
+        public("MASS/Pima.te", "type"),
+        public("ISLR/OJ", "Purchase"),
+        public("modeldata/credit_data", "Status"),
+        public("modeldata/mlc_churn", "churn"),
+        public("dslabs/olive", "area", "palmitic palmitoleic stearic oleic linoleic linolenic"),
+        public("AER/SwissLabor", "participation"),
+        public("MASS/biopsy", "class", "V1 V2 V3 V4 V5 V6 V7 V8 V9"),
+    ]
+)
+
+
+def splits(table):
+    for fold, test in table.groupby(".part1"):
+        train, test = (
+            part.loc[:, ~part.columns.str.startswith(".")]
+            for part in (table.drop(test.index), test)
+        )
+        yield fold, train, with_known_levels(train, test)
+
+
+def squared_errors(model, test, levels):
+    x = test.drop(columns="y")
+    if levels is None:
+        return np.square(np.asarray(model.predict(x)) - test.y.to_numpy())
+    return np.square(np.asarray(model.predict_proba(x)) - (test[["y"]].to_numpy() == levels)).sum(
+        axis=1
+    )
+
+
+def catboost(train, seed):
+    x, kind = (
+        train.drop(columns="y"),
+        CatBoostRegressor if train.y.dtype.kind in "if" else CatBoostClassifier,
+    )
+    labels = list(x.select_dtypes(exclude="number"))
+    model = kind(verbose=0, allow_writing_files=False, cat_features=labels, random_seed=seed)
+    return model.fit(x, train.y), model.classes_ if kind is CatBoostClassifier else None
+
+
+def ours(method):
+    def fit(train, seed):
+        model = method(train, "y", cv=None, seed=seed, **AS_PLAIN_ROWS)
+        return model, np.array(model.levels) if model.levels else None
+
+    return fit
+
+
+def error_and_seconds(fit, table):
+    errors, seconds = [], 0.0
+    for fold, train, test in splits(table):
+        began = perf_counter()
+        model, levels = fit(train, fold)
+        seconds += perf_counter() - began
+        errors.append(squared_errors(model, test, levels))
+    return np.sqrt(np.concatenate(errors).mean()), seconds
+
+
+def mapie(train, test):
+    x = pd.get_dummies(pd.concat([train, test]).drop(columns="y"), dtype=float).to_numpy()
+    fit_x, rest_x, fit_y, rest_y = train_test_split(
+        x[: len(train)], train.y.to_numpy(), random_state=0
+    )
+    model = ConformalizedQuantileRegressor(
+        GradientBoostingRegressor(loss="quantile", random_state=0), 0.9
+    )
+    return (
+        model.fit(fit_x, fit_y)
+        .conformalize(rest_x, rest_y)
+        .predict_interval(x[len(train) :])[1][..., 0]
+    )
+
+
+def interval_score(y, lower, upper):
+    return np.mean(upper - lower + 20 * (np.maximum(lower - y, 0) + np.maximum(y - upper, 0)))
+
+
+def intervals(table):
+    parts = []
+    for fold, train, test in splits(table):
+        own = vn.committee(train, "y", cv=5, seed=fold, **AS_PLAIN_ROWS).predict_interval(test)
+        own[["their_lower", "their_upper"]] = mapie(train, test)
+        parts.append(own.assign(y=test.y))
+    rows = pd.concat(parts)
+    fifths = pd.qcut(rows.prediction.rank(method="first"), 5, labels=False)
+    covered = rows.y.between(rows.lower, rows.upper).groupby(fifths).mean()
+    ratio = interval_score(rows.y, rows.lower, rows.upper) / interval_score(
+        rows.y, rows.their_lower, rows.their_upper
+    )
+    return {
+        "least coverage": covered.min(),
+        "most": covered.max(),
+        "interval score / MAPIE's": ratio,
+    }
+
+
+def what_if_spread(table, rmse):
+    """Between seeds, the SD of the change when one predictor of a row takes another's value."""
+    table, rng = table.loc[:, ~table.columns.str.startswith(".")], np.random.default_rng(0)
+    rows = table.sample(200, replace=True, random_state=0).reset_index(drop=True)
+    moved, names = rows.copy(), table.columns.drop("y")
+    for row in rows.index:
+        name = names[row % len(names)]
+        moved.loc[row, name] = table[name].iloc[rng.integers(len(table))]
+    models = [ours(vn.committee)(table, seed)[0] for seed in range(4)]
+    answers = [model.predict(moved) - model.predict(rows) for model in models]
+    return float(np.std(answers, axis=0, ddof=1).mean() / rmse)
+
+
+def measure(name, load):
+    table = prepared(load)
+    (error, seconds), (one, _), (theirs, their_seconds) = (
+        error_and_seconds(fit, table) for fit in (ours(vn.committee), ours(vn.ann), catboost)
+    )
+    line = {
+        "table": name,
+        "rows": len(table),
+        "error / CatBoost's": error / theirs,
+        "error / ann's": error / one,
+        "speed / CatBoost's": their_seconds / seconds,
+    }
+    if table.y.dtype.kind in "if":
+        line |= intervals(table) | {"what-if SD / RMSE": what_if_spread(table, error)}
+    print(line, file=sys.stderr)
+    return line
+
+
+def main(tables):
+    warnings.simplefilter("ignore")
+    show_machine()
+    lines = pd.DataFrame([measure(*entry) for entry in tables.items()]).set_index("table")
+    totals = {"median": lines.median(), "geometric mean": np.exp(np.log(lines).mean())}
+    lines = pd.concat([lines, pd.DataFrame(totals).T.assign(rows=np.nan)]).rename_axis("table")
+    show(
+        lines.reset_index().astype(object).where(lines.reset_index().notna(), "").to_dict("records")
+    )
+
+
+if __name__ == "__main__":
+    main(TUNED_ON | UNSEEN if sys.argv[1:] == ["tuned"] else FRESH)

@@ -1,0 +1,246 @@
+"""Training a committee's members, after a search for what suits the table."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+from typing import Any, Unpack
+
+import numpy as np
+
+from ...arrays import Array
+from ...checks import one_of, whole_number
+from ...engine.batch import Batch, Plan, Status, Trained
+from ...engine.network import Architecture
+from ...engine.trainer import Steps, Trainer
+from ...families import FAMILIES, family_of
+from ...fitting.crossval import Outcome, SampleFit, check_size, cross_validate
+from ...fitting.problem import Draw, Options, Problem, new_problem
+from ...fitting.scaled_rows import ScaledRows
+from ...stats.moments import mean, standard_deviation
+from ..inner_search import MOST_INNER_FOLDS
+from ..sizes import distinct_rows, usual_size
+from .search import DECAYS, Kind, Search, with_units
+
+_SEARCH_ITERATIONS, _REFINING_ITERATIONS, _MEMBER_ITERATIONS = 60, 40, 150
+# Beyond this, each member learns from a sample of its own, and together they see more.
+_MOST_ROWS_PER_MEMBER = 50_000
+
+
+@dataclass(frozen=True)
+class CommitteeDetails:
+    family: str
+
+
+def committee(
+    data: Any,
+    response: Any,
+    predictors: Any = None,
+    *,
+    members: int | None = None,
+    size: int | None = None,
+    family: str = "auto",
+    **options: Unpack[Options],
+) -> Steps[Outcome]:
+    """Average many networks, whose settings it chooses within each fold.
+
+    It chooses the decay, the size, whether to draw in skewed inputs, how much each input
+    matters, and the family.
+
+    Parameters
+    ----------
+    data : DataFrame or array
+    response : str or array-like
+        A column's name, or the values themselves.
+    predictors : list of str, optional
+        By default, every usable column without another role.
+    members : int, optional
+        How many networks; by default 20, and fewer on long tables.
+    size : int, optional
+        Hidden units of every network; by default they follow the rows and the search.
+    family : {"auto", "gaussian", "positive", "count"}
+        For a number. With "auto", a response that is never negative is never predicted so.
+    """
+    chooses = one_of("family", family, ["auto", *FAMILIES]) == "auto"
+    problem = new_problem(
+        data, response, predictors, options, family="gaussian" if chooses else family
+    )
+    described, rows = problem.data.response, distinct_rows(problem)
+    if members is None:
+        members = 20 if rows <= 3000 else 12 if rows <= 12_000 else 6
+    units = (
+        min(12 * usual_size(problem, rows) // 5, 32)
+        if size is None
+        else whole_number("size", size, 1)
+    )
+    inputs, act_out = len(problem.data.encoding.indicators), family_of(described).inverse_link
+    arch = Architecture(inputs, units, described.outputs, "relu", act_out)
+    members = whole_number("members", members, 1)
+    check_size(
+        problem, arch, max(members, MOST_INNER_FOLDS * len(DECAYS)), "Use fewer members or folds."
+    )
+    recipe = _Committee(problem, arch, members, size is None, chooses and not described.is_classes)
+    fits, held_out = yield from cross_validate(problem, recipe.fit, act_out, warped=True)
+    chosen = replace(described, family=fits[0].details.family)
+    problem = replace(problem, data=replace(problem.data, response=chosen))
+    return Outcome(problem, fits[0], held_out)
+
+
+@dataclass(frozen=True)
+class _Committee:
+    problem: Problem
+    arch: Architecture
+    members: int
+    chooses_size: bool
+    chooses_family: bool
+
+    def _plan(self, family: str, maxit: int) -> Plan:
+        chosen = family_of(replace(self.problem.data.response, family=family))
+        return chosen.plan(replace(self.arch, act_out=chosen.inverse_link), maxit, reltol=2e-4)
+
+    def _train(
+        self, trainer: Trainer, stage: str, maxit: int, jobs: list[tuple[str, Batch]]
+    ) -> Steps[list[Trained]]:
+        """Batches of any families, in their order."""
+        results: dict[int, Trained] = {}
+        for family in dict.fromkeys(family for family, _ in jobs):
+            numbers = [n for n, job in enumerate(jobs) if job[0] == family]
+            with trainer.share(len(results) / len(jobs), (len(results) + len(numbers)) / len(jobs)):
+                batches = [jobs[number][1] for number in numbers]
+                trained = yield from trainer.train(stage, self._plan(family, maxit), batches)
+            results |= dict(zip(numbers, trained, strict=True))
+        return [results[number] for number in range(len(jobs))]
+
+    def fit(self, trainer: Trainer, samples: list[ScaledRows]) -> Steps[list[SampleFit | None]]:
+        family, searches = (
+            self.problem.data.response.family,
+            [Search(s, self.arch) for s in samples],
+        )
+        jobs = [(family, search.folds.batch(search.sample, DECAYS)) for search in searches]
+        with trainer.share(0, 0.25):
+            trained = yield from self._train(
+                trainer, "Choosing the decay", _SEARCH_ITERATIONS, jobs
+            )
+        for search, (_, batch), result in zip(searches, jobs, trained, strict=True):
+            search.note_decays(batch, result)
+        with trainer.share(0.25, 0.35):
+            yield from self._try_relevance(trainer, searches)
+        with trainer.share(0.35, 0.45):
+            forms = yield from self._try_other_forms(trainer, searches)
+        seated = [search.seats(self.members) for search in searches]
+        parts = [
+            self._parts(s, form, kinds)
+            for s, (_, form), (kinds, _) in zip(searches, forms, seated, strict=True)
+        ]
+        jobs = [
+            (name, batch) for (name, _), own in zip(forms, parts, strict=True) for _, batch in own
+        ]
+        with trainer.share(0.45, 1):
+            results = iter((yield from self._train(trainer, "Training", _MEMBER_ITERATIONS, jobs)))
+        return [
+            self._joined(search, name, own, list(islice(results, len(own))), *seats)
+            for search, (name, _), own, seats in zip(searches, forms, parts, seated, strict=True)
+        ]
+
+    def _try_relevance(self, trainer: Trainer, searches: list[Search]) -> Steps[None]:
+        family, batches = self.problem.data.response.family, [s.by_relevance() for s in searches]
+        jobs = [(family, batch) for own in batches for batch in own]
+        results = iter(
+            (yield from self._train(trainer, "Weighing the inputs", _REFINING_ITERATIONS, jobs))
+        )
+        for search, own in zip(searches, batches, strict=True):
+            search.note_relevance(list(islice(results, len(own))))
+
+    def _try_other_forms(
+        self, trainer: Trainer, searches: list[Search]
+    ) -> Steps[list[tuple[str, ScaledRows]]]:
+        """Fewer units, unbent inputs and a log link; and each sample's family and form."""
+        family, few = self.problem.data.response.family, max(2, self.arch.hidden // 4)
+        trials: list[tuple[int, str, ScaledRows, int | None]] = []
+        for number, search in enumerate(searches):
+            sample = search.sample
+            if self.chooses_size:
+                trials.append((number, family, sample, few))
+            if sample.warp is not None:
+                trials.append((number, family, sample.unwarped(), None))
+            if self.chooses_family and (other := _log_link_for(sample)):
+                trials.append((number, other, sample.with_output("exp"), None))
+        jobs = [(name, searches[n].at_best_decay(form, units)) for n, name, form, units in trials]
+        results = yield from self._train(trainer, "Trying other forms", _SEARCH_ITERATIONS, jobs)
+        forms = [(family, search.sample) for search in searches]
+        for (n, name, form, units), (_, batch), result in zip(trials, jobs, results, strict=True):
+            if units:
+                searches[n].note_size(units, batch, result)
+            elif searches[n].is_better(form, batch, result):
+                forms[n] = name, form if name == family else forms[n][1].with_output("exp")
+        return forms
+
+    def _parts(
+        self, search: Search, sample: ScaledRows, kinds: list[Kind]
+    ) -> list[tuple[ScaledRows, Batch]]:
+        """The members, in batches that each share a table."""
+        rng, parts = sample.rng(Draw.STARTS), []
+        starts = self.arch.random_weights(rng, len(kinds), None)
+        starts = with_units(self.arch, starts, np.array([kind.units for kind in kinds]))
+        relevance = search.relevance()[np.argsort(search.sample.order)][sample.order]
+        forms = {False: sample, True: sample.stressing(relevance)}
+        is_long = len(sample) > _MOST_ROWS_PER_MEMBER
+        for _, run in groupby(enumerate(kinds), lambda n: n[0] if is_long else n[1].by_relevance):
+            numbers = [number for number, _ in run]
+            form = forms[kinds[numbers[0]].by_relevance]
+            decays = np.array([kinds[number].decay for number in numbers]) * sample.usual_weight
+            batch = replace(form.batch(starts[numbers], 0), decay=decays)
+            if is_long:
+                batch = batch.of_rows(np.sort(rng.permutation(len(sample))[:_MOST_ROWS_PER_MEMBER]))
+            parts.append((form, batch))
+        return parts
+
+    def _joined(
+        self,
+        search: Search,
+        family: str,
+        parts: list[tuple[ScaledRows, Batch]],
+        results: list[Trained],
+        kinds: list[Kind],
+        unseen: Array,
+    ) -> SampleFit | None:
+        """After a stop, a committee is made of the members that had begun to learn."""
+        sample, trained = search.sample, Trained.join(results)
+        if (trained.status == Status.DIVERGED).all():
+            raise ValueError("Every member diverged. Use scale=True, or correct extreme values.")
+        if not trained.usable.any() or (sample.number and not trained.finished.all()):
+            return None
+        arch, shares = self._plan(family, 0).arch, trained.usable / trained.usable.sum()
+        stacks = [
+            form.ensemble(arch, result.weights, shares)
+            for (form, _), result in zip(parts, results, strict=True)
+        ]
+        weights = np.concatenate([stack.weights for stack in stacks])[trained.usable]
+        floor = (
+            0.0 if self.chooses_family and family == "gaussian" and sample.y.min() >= 0 else None
+        )
+        decays = np.array([kind.decay for kind in kinds]) * sample.usual_weight
+        return SampleFit(
+            replace(stacks[0], weights=weights, shares=shares[trained.usable], floor=floor),
+            {
+                "units": [kind.units for kind in kinds],
+                "decay": decays,
+                "by_relevance": [kind.by_relevance for kind in kinds],
+                "iterations": trained.iterations,
+                "status": trained.labels,
+                "weight": shares,
+            },
+            trained.value[trained.usable].mean(),
+            details=CommitteeDetails(family),
+            decay=float(np.median(decays)),
+            unseen=(unseen[0] if sample.sign > 0 else 1 - unseen[0])
+            if search.folds.covers_all_rows
+            else None,
+            share_done=float(trained.finished.all()),
+        )
+
+
+def _log_link_for(sample: ScaledRows) -> str | None:
+    """Only where the response spreads widely beside its mean can a log link matter."""
+    y, weights = sample.y, sample.weights
+    if y.min() < 0 or standard_deviation(y, weights) < 0.5 * mean(y, weights):
+        return None
+    return "count" if (y == np.round(y)).all() and mean(y, weights) < 100 else "positive"

@@ -1,0 +1,113 @@
+"""What a committee tries within one sample, and the seats that each kind of network earns."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Array
+from ...engine.batch import Batch, Trained
+from ...engine.network import Architecture
+from ...fitting.scaled_rows import ScaledRows
+from ..inner_search import InnerSearch
+
+DECAYS = np.array([0.002, 0.015, 0.08, 0.35, 1.4, 6])
+# Two forms of a table are compared by a few networks only, so a small lead is no reason to switch.
+_CLEAR_LEAD = 0.96
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Of network."""
+
+    decay: float
+    units: int
+    by_relevance: bool = False
+
+
+def with_units(arch: Architecture, weights: Array, units: Array | int) -> Array:
+    """A rectified unit with no weights has no slope either, so it stays out of the network."""
+    weights, spare = weights.copy(), np.arange(arch.hidden) >= np.reshape(units, (-1, 1))
+    hidden_layer, output_layer = arch.layers(weights)
+    hidden_layer *= ~spare[:, :, None]
+    arch.parts(output_layer)[1][:] *= ~spare[:, None, :]
+    return weights
+
+
+class Search:
+    def __init__(self, sample: ScaledRows, arch: Architecture) -> None:
+        self.sample, self.arch, self.folds = sample, arch, InnerSearch(sample, arch)
+        self.weights = self.folds.weights * self.folds.held.any(axis=0)
+        self.truth = sample.offset + sample.unit * sample.target[:, self.folds.rows].astype(float)
+        self.kinds: list[Kind] = []
+        self.outputs: list[Array] = []  # of each kind, on the rows that it had not seen
+
+    def errors(self, outputs: Array) -> Array:
+        """Squared, in the user's units; for classes that is the Brier score."""
+        with np.errstate(all="ignore"):
+            errors = np.square(outputs - self.truth).sum(axis=-2) @ self.weights
+        return np.nan_to_num(errors, nan=np.inf, posinf=np.inf)
+
+    def _unseen(self, sample: ScaledRows, batch: Batch, trained: Trained) -> Array:
+        arch = replace(self.arch, act_out=sample.act_out)
+        return sample.offset + sample.unit * self.folds.unseen(arch, trained.weights, batch.table)
+
+    def note_decays(self, batch: Batch, trained: Trained) -> None:
+        self.kinds = [Kind(decay, self.arch.hidden) for decay in DECAYS]
+        self.outputs = list(self._unseen(self.sample, batch, trained))
+        self.networks = trained.weights.reshape(len(self.folds), len(DECAYS), -1)
+        errors = self.errors(np.array(self.outputs))
+        self.best = int(errors.argmin()) if np.ptp(errors.clip(max=1e300)) else len(DECAYS) // 2
+        self.near = np.arange(3) + np.clip(self.best - 1, 0, len(DECAYS) - 3)
+
+    def relevance(self, folds: slice = slice(None)) -> Array:
+        """Of each line of the table: how much weight the good networks gave it, around 1."""
+        networks = self.networks[folds][:, self.near].reshape(-1, self.arch.n_weights)
+        hidden_layer, output_layer = self.arch.layers(networks)
+        onward = np.linalg.norm(self.arch.parts(output_layer)[1], axis=1)
+        squares = np.einsum("mh,mhi->i", onward, np.square(hidden_layer[..., 1:]))
+        return np.maximum(np.sqrt(squares / (squares.mean() or 1)), 0.05)
+
+    def by_relevance(self) -> list[Batch]:
+        """A batch for each fold, since a fold's relevance must not know its held-out rows."""
+        batches, near = [], len(self.near)
+        for fold in range(len(self.folds)):
+            factors = self.relevance(slice(fold, fold + 1))
+            starts = self.networks[:, self.near].reshape(-1, self.arch.n_weights)
+            self.arch.layers(starts)[0][..., 1:] /= np.maximum(factors, 1)
+            batch = self.folds.batch(self.sample.stressing(factors), DECAYS[self.near], starts)
+            batches.append(batch.take(slice(fold * near, (fold + 1) * near)))
+        return batches
+
+    def note_relevance(self, trained: list[Trained]) -> None:
+        weights = np.array([result.weights for result in trained])
+        for fold, of_fold in enumerate(weights):
+            self.arch.layers(of_fold)[0][..., 1:] *= self.relevance(slice(fold, fold + 1))
+        table = self.sample.table[:, self.folds.rows]
+        outputs = self.folds.unseen(self.arch, np.concatenate(list(weights)), table)
+        self.kinds += [Kind(decay, self.arch.hidden, True) for decay in DECAYS[self.near]]
+        self.outputs += list(self.sample.offset + self.sample.unit * outputs)
+
+    def at_best_decay(self, sample: ScaledRows, units: int | None = None) -> Batch:
+        starts = with_units(self.arch, self.folds.starts, units or self.arch.hidden)
+        return self.folds.batch(sample, DECAYS[[self.best]], starts)
+
+    def note_size(self, units: int, batch: Batch, trained: Trained) -> None:
+        self.kinds.append(Kind(DECAYS[self.best], units))
+        self.outputs += list(self._unseen(self.sample, batch, trained))
+
+    def is_better(self, other: ScaledRows, batch: Batch, trained: Trained) -> bool:
+        theirs, ours = self._unseen(other, batch, trained)[0], self.outputs[self.best]
+        return bool(self.errors(theirs) < _CLEAR_LEAD * self.errors(ours))
+
+    def seats(self, members: int) -> tuple[list[Kind], Array]:
+        """Each seat goes to the kind that most lowers the error of the mean; and that mean."""
+        outputs, total, chosen = np.array(self.outputs), np.zeros_like(self.truth), []
+        # A kind that wins by luck should not take every seat, so the decays around it get one each.
+        for seat in range(members):
+            errors = self.errors((total + outputs) / (seat + 1))
+            best = int(errors.argmin()) if errors.min() < errors.max() else self.best
+            if members >= 8 and seat < len(self.near):
+                best = self.near[seat]
+            chosen.append(best)
+            total += outputs[best]
+        return [self.kinds[number] for number in sorted(chosen)], total / members
