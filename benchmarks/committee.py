@@ -40,7 +40,7 @@ FRESH = dict(
         public("AER/HousePrices", "price"),
         public("AER/CPS1985", "wage"),
         public("AER/NMES1988", "visits", "health chronic adl age gender school income insurance"),
-        public("ggplot2/diamonds", "price"),
+        public("ggplot2/diamonds", "price", "carat cut color clarity depth table x z"),
         public("modeldata/meats", "fat", " ".join(f"x_{n:03}" for n in range(1, 101, 5))),
         public("mosaicData/SaratogaHouses", "price"),
         public("MASS/Pima.te", "type"),
@@ -165,7 +165,6 @@ def measure(name, load):
     }
     if table.y.dtype.kind in "if":
         line |= intervals(table) | {"what-if SD / RMSE": what_if_spread(table, error)}
-    print(line, file=sys.stderr)
     return line
 
 

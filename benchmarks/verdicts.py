@@ -25,12 +25,12 @@ def judge(table):
     warnings.simplefilter("ignore")
     data, settings = table.load(), dict(table.settings)
     aside = table.set_aside(data)
-    model = vn.ann(data[~aside], table.response, seed=1, **settings)
+    model = vn.committee(data[~aside], table.response, seed=1, **settings)
     # Of two lines, the one that answers the question that the rows set aside ask.
     name = model.family.skill_name
     line = model.score_intervals.index[0 if table.kind == "dated" else -1]
     truth = vn.validann(model, newdata=known_levels(model, data[aside])).diagnostics.scores
-    results = [vn.validann(vn.ann(data, table.response, seed=s, **settings)) for s in SEEDS]
+    results = [vn.validann(vn.committee(data, table.response, seed=s, **settings)) for s in SEEDS]
     answers = pd.Series([", ".join(result.verdict.values()) for result in results]).value_counts()
     return {
         "table": table.source,

@@ -11,6 +11,7 @@ from samples import METHODS, classes, curve, fit, outputs, table_for
 
 import validann_nb as vn
 from validann_nb.cli import main
+from validann_nb.settings import usual_method
 
 
 def with_cell(table, column, value):
@@ -53,6 +54,7 @@ def through_the_terminal(table, capsys, *options):
 
 def through_the_lab(table, **typed):
     lab = vn.Lab(table, "y")
+    lab.controls.method.value = usual_method(typed)
     for name, value in typed.items():
         lab.controls.fields[name].control.value = value
     lab.fit_button.click()
@@ -74,11 +76,14 @@ def test_refused_in_every_interface(case, capsys, tmp_path):
 
 @pytest.mark.parametrize("case", ACCEPTED)
 def test_a_useless_column_changes_nothing_in_any_interface(case, capsys):
-    table, expected = ACCEPTED[case], vn.ann(curve(), "y", seed=1)
-    model = vn.ann(table, "y", seed=1)
+    table, expected = ACCEPTED[case], vn.committee(curve(), "y", cv=2, seed=1)
+    model = vn.committee(table, "y", cv=2, seed=1)
     assert list(model.left_out) == [table.columns[-1]]
-    assert through_the_terminal(table, capsys, "--seed", "1", "--save", "model.vnn")[0] == 0
-    for result in (model, vn.load("model.vnn"), through_the_lab(table, seed="1")[0].model):
+    assert (
+        through_the_terminal(table, capsys, "--seed", "1", "--cv", "2", "--save", "model.vnn")[0]
+        == 0
+    )
+    for result in (model, vn.load("model.vnn"), through_the_lab(table, seed="1", cv="2")[0].model):
         assert result.scores.equals(expected.scores)
 
 

@@ -33,6 +33,7 @@ class _Estimator(BaseEstimator):
         order = np.lexsort([y, *x.T])  # scikit-learn expects the order of rows not to matter
         table, y, weights = self._named(x[order]), y[order], weights[order]
         settings |= {"kind": kind, "weights": weights, "cv": None, "seed": seed}
+        settings |= {"groups": False, "time": False}  # its columns are plain numbers
         self.model_ = self._recipe(table, y, list(table), **settings)
         return self
 

@@ -52,12 +52,16 @@ function fitted(spec, width, tables) {
   }
   return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
 }
+function withSafeKeys(spec) {
+  const safe = (_, value) => typeof value === "string" && value in {} ? `${value}\u2060` : value;
+  return JSON.parse(JSON.stringify(spec, safe));
+}
 async function drawChart(container, spec, tables) {
   const { vega, compile, expressionInterpreter, Tooltip } = chartLibrary;
   const datasets = Object.fromEntries(
     tablesNamedIn(spec).map((name) => [name, rowsOf(tables[name])])
   );
-  const sized = { ...fitted(spec, container.clientWidth, tables), datasets };
+  const sized = withSafeKeys({ ...fitted(spec, container.clientWidth, tables), datasets });
   const axisX = { tickCount: Math.ceil((sized.spec ?? sized).width / (spec.facet ? 45 : 75)) };
   const compiled = compile(sized, { config: { ...CHART_CONFIG, axisX } }).spec;
   const view = new vega.View(vega.parse(compiled, null, { ast: true }), {

@@ -41,6 +41,7 @@ def test_a_students_visit(page, jupyter):
     expect(lab.get_by_role("row", name="sex 2 categories 11")).to_be_visible()
     expect(field(lab, "Iterations")).to_be_hidden()
     field(lab, "Response").select_option("body_mass_g")
+    field(lab, "Method").select_option("One network")
     field(lab, "Hidden units").fill("three")
     press(lab, "Fit")
     expect(lab.get_by_role("alert")).to_contain_text("cannot be 'three'")
@@ -52,7 +53,7 @@ def test_a_students_visit(page, jupyter):
     for tab in lab.get_by_role("tab").all():
         tab.click()
         drawn += wait_for_charts(lab)
-    assert {"vn-network", "vn-acf", "vn-profile", "vn-qq"} <= set(drawn)
+    assert {"vn-network", "vn-acf", "vn-effects", "vn-qq"} <= set(drawn)
     lab.get_by_role("tab", name="What if").click()
     before = lab.locator(".vn-prediction").inner_text()
     lab.locator(".vn-knob [type=range]").first.press("Home")
@@ -78,11 +79,11 @@ def test_a_students_visit(page, jupyter):
 def test_stale_results_history_and_the_database(page, jupyter):
     jupyter.run_all(page, IMPORT + "lab = vn.Lab('iris')\nlab", "model = lab.model")
     lab = page.locator(".vn-lab")
-    expect(heading(lab)).to_contain_text("4 predictors")
+    expect(heading(lab)).to_contain_text("uses Sepal.Length")
     field(lab, "Predictors").select_option(["Petal.Length", "Petal.Width"])
     expect(lab.locator(".vn-stale")).to_be_visible()
     press(lab, "Fit")
-    expect(heading(lab)).to_contain_text("2 predictors")
+    expect(heading(lab)).to_contain_text("uses Petal.Length")
     expect(lab.locator(".vn-stale")).to_be_hidden()
     lab.get_by_role("tab", name="What if").click()
     assert wait_for_charts(lab) == ["vn-surface"]
@@ -99,11 +100,11 @@ def test_stale_results_history_and_the_database(page, jupyter):
     expect(heading(lab)).to_contain_text("Comparison of models")
     field(lab, "Runs").select_option(index=0)
     press(lab, "Return to run")
-    expect(heading(lab)).to_contain_text("4 predictors")
+    expect(heading(lab)).to_contain_text("uses Sepal.Length")
     expect(field(lab, "Predictors").locator(":checked")).to_have_count(4)
     lab.get_by_text("Stored fits").click()
     press(lab, "Open fit")
-    expect(heading(lab)).to_contain_text("2 predictors")
+    expect(heading(lab)).to_contain_text("uses Petal.Length")
 
 
 def test_an_upload_and_the_threshold_slider(page, jupyter, tmp_path):
@@ -117,7 +118,7 @@ def test_an_upload_and_the_threshold_slider(page, jupyter, tmp_path):
     expect(lab.get_by_role("row", name="Größe $x$ <cm> numbers 0")).to_be_visible()
     field(lab, "Method").select_option("ESM ensemble")
     press(lab, "Fit")
-    expect(heading(lab)).to_contain_text("An ensemble of small models with 3 predictors")
+    expect(heading(lab)).to_contain_text("An ensemble of small models that uses Größe")
     lab.get_by_role("tab", name="Probabilities").click()
     lab.locator("#vn-threshold input").fill("0")
     expect(lab.locator("#vn-threshold").get_by_role("row", name="Recall")).to_contain_text("1.000")
@@ -136,6 +137,7 @@ def test_progress_shows_and_stop_keeps_the_finished_runs(page, jupyter):
     lab = page.locator(".vn-lab")
     field(lab, "Method").select_option("SVEM ensemble")
     field(lab, "Networks").fill("20000")
+    field(lab, "Folds").fill("10")
     press(lab, "Fit")
     expect(lab.locator(".vn-losses .mark-line path")).to_be_attached()
     progress = "bar => parseFloat(bar.style.width) > 1.5"
@@ -156,11 +158,11 @@ def test_run_all_two_labs_and_the_notebook_without_a_kernel(page, jupyter):
     expect(page.get_by_text("fitted Species compressive_strength")).to_be_attached()
     first, second = page.locator(".vn-lab").nth(0), page.locator(".vn-lab").nth(1)
     second.get_by_role("tab", name="Errors").click()
-    field(second, "Restarts").fill("2")
+    field(second, "Members").fill("2")
     expect(second.locator(".vn-stale")).to_be_visible()
     expect(first.locator(".vn-stale")).to_be_hidden()
     assert "vn-residual_qq" in wait_for_charts(second)
-    assert wait_for_charts(first) == ["vn-first_confusion", "vn-first_importance"]
+    assert wait_for_charts(first) == ["vn-confusion", "vn-importance"]
     expect(page.locator(".vn-summary:visible")).to_have_count(0)
 
     with page.expect_response(

@@ -17,6 +17,7 @@ def show(page, subject, **options):
     page.on("pageerror", lambda error: page.faults.append(str(error)))
     page.on("console", lambda line: line.type == "error" and page.faults.append(line.text))
     page.goto(vn.report(subject, "report.html", **options).resolve().as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     return wait_for_charts(page)
 
 
@@ -91,7 +92,8 @@ def test_names_that_look_like_syntax_appear_unchanged(page, response):
     model = fit("esm_net", table, y == "toString") if response == "esm" else fit("ann", table, y)
     show(page, model)
     for chart in ("importance", "importance_methods", "profile", "sensitivity"):
-        assert set(AWKWARD_NAMES) <= set(page.locator(f"#vn-{chart} text").all_text_contents())
+        texts = page.locator(f"#vn-{chart} text").all_text_contents()
+        assert set(AWKWARD_NAMES) <= {text.replace("\u2060", "") for text in texts}
     assert not [text for text in page.locator("svg text").all_text_contents() if "function" in text]
     assert page.locator("img").count() == 0
 
@@ -135,6 +137,7 @@ def test_it_fits_a_phone(browser):
 def test_it_reads_without_javascript(browser):
     page = offline_page(browser, java_script_enabled=False)
     page.goto(vn.report(fit("ann", curve()), "report.html").resolve().as_uri())
+    page.get_by_text("All metrics").click()
     for name in ("Held-out rows", "KGE", "seed"):
         expect(page.get_by_role("rowheader", name=name, exact=True)).to_be_visible()
     page.context.close()

@@ -75,12 +75,22 @@ def test_a_sweep_stores_each_of_its_models(run):
     )
 
 
+@pytest.mark.parametrize(
+    ("options", "method"),
+    [("--members 3", "committee"), ("", "committee"), ("--size 2", "ann"), ("--decay 1", "ann")],
+)
+def test_the_method_is_a_committee_unless_one_networks_settings_are_given(run, options, method):
+    run(f"report d.csv --response y --cv 2 {options} --save m.vnn -o r.html", d=curve())
+    assert vn.load("m.vnn").method == method
+
+
+@pytest.mark.filterwarnings("ignore:.*far outside")
 def test_predict_adds_intervals_and_warns_of_extrapolation(run):
     model, new = fit("ann", curve()), curve(10, seed=2).drop(columns="y").eval("a = a + 50")
     model.save("m.vnn")
     assert "outside the data" in run("predict m.vnn d.csv --level 0.8 -o p.csv", d=new)
     scored = vn.read_table("p.csv")
-    np.testing.assert_allclose(scored.iloc[:, 3:], model.predict_interval(new, 0.8))
+    np.testing.assert_allclose(scored.iloc[:, 3:], vn.load("m.vnn").predict_interval(new, 0.8))
 
 
 def test_no_text_in_a_scored_file_runs_as_a_formula(run):
@@ -102,7 +112,10 @@ def test_no_text_in_a_scored_file_runs_as_a_formula(run):
         ("report d.csv --response yy -o r.html", "Did you mean 'y'?"),
         ("report d.csv -o r.html", "Name the column to predict"),
         ("report d.csv --obs y -o r.html", "go together"),
-        ("report d.csv --response y --tours 2 -o r.html", "not a setting of the ann method"),
+        (
+            "report d.csv --response y --method ann --tours 2 -o r.html",
+            "not a setting of the ann method",
+        ),
         ("report d.csv --response y -o d.csv", "already used"),
         ("predict d.csv d.csv -o p.csv", "not a validann_nb model file"),
         ("fits nothing.db", "no database of fits"),

@@ -161,7 +161,7 @@ def test_the_command_line_and_the_lab_offer_rivals(capsys):
     for name, value in {"rivals": ("boosted",), "cv": "2", "seed": "1"}.items():
         lab.controls.fields[name].control.value = value
     network, trees = lab.result.models
-    assert lab.result.names == ["One network", "Boosted trees"]
+    assert lab.result.names == ["Committee", "Boosted trees"]
     np.testing.assert_equal(list(trees.folds.split()), list(network.folds.split()))
     assert f"{trees.scores.RMSE['held_out']:.3f}" in said
 

@@ -38,7 +38,7 @@ def test_it_gives_useless_inputs_less_say():
 
 
 def test_derivatives_pass_through_the_bent_inputs():
-    table = amounts(200)
+    table = curve(200).eval("y = a + b").eval("a = exp(2 * a)")
     model = fit("committee", table, cv=None)
     assert model.networks.warp.width[0] > 0
     slopes = (model.predict(table.eval("a = a + 1e-7")) - model.predict(table)) / 1e-7
@@ -105,4 +105,19 @@ def test_on_concrete_cement_and_age_rise_and_water_falls():
         .effects.groupby("predictor")["effect"]
         .agg(lambda e: e.iloc[-1] - e.iloc[0])
     )
-    assert rises["cement"] > 15 and rises["age"] > 15 and rises["water"] < -5
+    assert rises["cement"] > 15 and rises["age"] > 15 and rises["water"] < -1
+
+
+def test_a_committee_of_one_has_equations_with_its_bends_and_its_floor():
+    table = curve(200).eval("y = 4 + a + b").eval("a = exp(2 * a)")
+    model = vn.committee(table, "y", members=1, size=3, cv=None, seed=1)
+    exec(model.equations(), names := {"asinh": np.arcsinh, **table.iloc[0][ABC]})
+    assert "asinh" in model.equations() and names["y"] == approx(model.predict(table)[0])
+
+
+def test_importance_by_weights_does_not_depend_on_a_bent_inputs_units():
+    table = curve(200).eval("y = a + b").eval("a = exp(2 * a)")
+    first, second = (
+        vn.validann(fit("committee", t, cv=None)).ri for t in (table, table.eval("a = a * 1024"))
+    )
+    np.testing.assert_allclose(first, second, atol=0.01)

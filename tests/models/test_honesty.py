@@ -91,7 +91,7 @@ def test_esm_finds_no_skill_in_noise_where_the_published_method_does():
     for seed in range(150):
         rng = np.random.default_rng(seed)
         try:
-            model = vn.esm_net(rng.normal(size=(20, 8)), [0, 1] * 10, seed=seed)
+            model = vn.esm_net(rng.normal(size=(20, 8)), [0, 1] * 10, cv=5, seed=seed)
         except ValueError as error:
             assert "There is no model" in str(error)
             continue

@@ -114,13 +114,13 @@ def processes():
 def test_the_number_of_workers(method, monkeypatch, processes):
     monkeypatch.setattr(trainer, "_CHUNK_CELLS", 20_000)
     table = table_for(method, rows=70)
-    models = [fit(method, table), fit(method, table, executor=processes)]
+    models = [fit(method, table, cv=3), fit(method, table, cv=3, executor=processes)]
     with ThreadPoolExecutor(3) as threads:
-        models.append(fit(method, table, executor=threads))
+        models.append(fit(method, table, cv=3, executor=threads))
     for workers in (1, 4):
         for module in (cores, trainer):
             monkeypatch.setattr(module, "worker_count", lambda workers=workers: workers)
-        models.append(fit(method, table))
+        models.append(fit(method, table, cv=3))
     for model in models[1:]:
         np.testing.assert_array_equal(model.wts, models[0].wts)
         assert model.scores.equals(models[0].scores)

@@ -90,7 +90,7 @@ def test_its_intervals_are_the_same_or_between_stored_levels_wider():
 
 def test_it_judges_and_reports_on_new_rows(any_model):
     model, table = any_model
-    new = table.assign(a=table.a + 9)
+    new = table.assign(c=table.c + 9)
     ours, theirs = (vn.validann(one, newdata=new) for one in (shared(model), model))
     pd.testing.assert_series_equal(ours.metrics, theirs.metrics)
     pd.testing.assert_frame_equal(ours.ri, theirs.ri)

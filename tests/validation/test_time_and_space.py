@@ -157,3 +157,8 @@ def test_morans_i_is_that_of_the_five_nearest_sites():
     links = (distances > 0) & (distances <= np.sort(distances)[:, [5]])
     moran = len(errors) / links.sum() * (errors @ links @ errors) / (errors @ errors)
     assert f"of {moran:.2f}," in codes(model)["spatial_pattern"].text
+
+
+def test_an_amount_per_day_is_no_date():
+    table = curve().assign(cost_per_day=np.random.default_rng(0).integers(20_000, 50_000, 80))
+    assert "cost_per_day" in quick(table, cv=3).predictors

@@ -59,8 +59,8 @@ def test_the_next_cell_gets_the_model_of_a_fit_under_way():
 def test_results_are_stale_only_while_a_setting_differs():
     lab = vn.Lab(curve(), "y")
     lab.fit()
-    for decay, stale in (("1", True), ("", False)):
-        type_in(lab, decay=decay)
+    for members, stale in (("1", True), ("", False)):
+        type_in(lab, members=members)
         assert lab.panel.stale is stale
 
 

@@ -39,7 +39,7 @@ _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, 
 _ZONES |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _LATEST_SHORT_YEAR = 2049
 _DATE_NAME = re.compile(
-    r"(?i:(?<![a-z])(date(time)?|datum|fecha|day|timestamp|y+mmdd)(?![a-z]))|[a-z]Date\b"
+    r"(?i:(?<![a-z])(date(time)?|datum|fecha|(?<!per.)(?<!/)day|timestamp|y+mmdd)(?![a-z]))|[a-z]Date\b"
 )
 
 

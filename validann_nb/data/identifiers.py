@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from .roles import PARTITION_NAME, is_id_name
+from .roles import PARTITION_NAME, is_id_name, is_whole
 from .table import is_numeric
 from .typed_table import TypedTable
 
@@ -65,7 +65,7 @@ def _repeating_labels(
             continue
         if _last_word(name) in _TIMES | _TREATMENTS:
             continue
-        if column.dtype.kind == "f" and (column.iloc[:500].dropna().to_numpy(float) % 1).any():
+        if column.dtype.kind == "f" and not is_whole(column.iloc[:500]):
             continue
         codes = pd.factorize(column)[0]
         sizes = np.bincount(codes[codes >= 0])

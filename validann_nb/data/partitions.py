@@ -11,7 +11,7 @@ from ..words import count
 from .blocks import coordinate_names, on_a_plane, read_coordinates, spatial_blocks
 from .labels import holds_measurements
 from .roles import PARTITION_NAME
-from .scheme import deal
+from .scheme import deal, deal_evenly
 from .table import as_numbers, as_table, column_or_values
 from .typed_table import TypedTable
 
@@ -118,7 +118,7 @@ def part_blocks(
             f"Blocks {side:g} wide leave only {count(blocks.max() + 1, 'block')} with sites, for "
             f"{folds} folds. Use a smaller size, or fewer folds."
         )
-    numbers = deal(blocks, y if is_classes else None, folds, _stream(seed))
+    numbers = deal_evenly(blocks, y if is_classes else None, folds, _stream(seed))
     return _with_partitions(data, table.frame, [numbers + 1])
 
 

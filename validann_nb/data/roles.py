@@ -26,14 +26,15 @@ def is_id_name(name: str) -> bool:
 
 def looks_like_id(column: pd.Series, name: str) -> bool:
     if is_id_name(name):
-        return not is_numeric(column) or _is_whole(column)
+        return not is_numeric(column) or is_whole(column)
     if is_numeric(column) and _COUNTER_NAME.fullmatch(name):
-        return column.is_unique and _is_whole(column)
+        return column.is_unique and is_whole(column)
     return False
 
 
-def _is_whole(column: pd.Series) -> bool:
-    return not (column.dropna().to_numpy(float) % 1).any()
+def is_whole(column: pd.Series) -> bool:
+    numbers = column.dropna().to_numpy(float)
+    return bool((numbers == np.round(numbers)).all())
 
 
 def _is_constant(column: pd.Series) -> bool:

@@ -63,7 +63,10 @@ class Scheme:
     def deal(self, positions: Array, units: Array, folds: int, rng: np.random.Generator) -> Array:
         """(folds, positions): which rows each fold holds out."""
         strata = self.rows.y[positions] if self.stratified else None
-        numbers = deal(units, strata, folds, None if self.in_runs else rng)
+        if self.wholes is not None and not self.in_runs:
+            numbers = deal_evenly(units, strata, folds, rng)
+        else:
+            numbers = deal(units, strata, folds, None if self.in_runs else rng)
         return numbers == np.arange(folds)[:, None]
 
     def inner_folds(
@@ -126,8 +129,6 @@ def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generato
         # A few big units could leave a fold empty, so then count units instead of rows.
         blocks = starts if len(np.unique(starts)) == folds else np.arange(total) * folds // total
         return blocks[units]
-    if total <= min(_MOST_TO_BALANCE, len(units) / 1.25):
-        return _balanced(units, strata, folds, rng)[units]
     order = rng.permutation(total)
     if strata is not None:
         unit_strata = np.empty(total, int)
@@ -139,8 +140,10 @@ def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generato
     return numbers[units]
 
 
-def _balanced(units: Array, strata: Array | None, folds: int, rng: np.random.Generator) -> Array:
-    """A fold per unit. Roughly the largest first, each goes where its classes are most lacking."""
+def deal_evenly(units: Array, strata: Array | None, folds: int, rng: np.random.Generator) -> Array:
+    """For units of any size: roughly the largest first, each to where its classes most lack."""
+    if units.max() >= _MOST_TO_BALANCE:
+        return deal(units, strata, folds, rng)
     classes = np.zeros_like(units) if strata is None else pd.factorize(strata)[0]
     shares = np.zeros((units.max() + 1, classes.max() + 1))
     np.add.at(shares, (units, classes), 1)
@@ -149,4 +152,4 @@ def _balanced(units: Array, strata: Array | None, folds: int, rng: np.random.Gen
     for unit in np.argsort(-shares.max(axis=1) * rng.uniform(0.5, 1, len(shares))):
         numbers[unit] = np.lexsort([held.sum(axis=1), held @ shares[unit]])[0]
         held[numbers[unit]] += shares[unit]
-    return numbers
+    return numbers[units]

@@ -156,7 +156,8 @@ def _held_out(
     if _differ_in_prevalence(problem, baselines):
         some = np.arange(0, values.shape[1], 1 + values.shape[1] // 2000)
         parts = [outputs_of(number, some) for number in range(len(folds))]
-        levels = {name: np.transpose([p[name].mean(axis=1) for p in parts]) for name in outputs}
+        shares = problem.data.rows.weights[some] / problem.data.rows.weights[some].sum()
+        levels = {name: np.transpose([part[name] @ shares for part in parts]) for name in outputs}
     cuts = np.array([baseline.threshold for baseline in baselines])
     thresholds = {"linear": cuts} if problem.thresholds.default else {}
     predictors = tuple(fit.predictor for fit in fits)

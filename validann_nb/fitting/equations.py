@@ -12,7 +12,7 @@ from .ensemble import Ensemble
 from .model import FittedModel
 from .weight_orders import weight_order
 
-_RESERVED = re.compile(r"[xhzp]\d+|y|p|tanh|exp|max|total")
+_RESERVED = re.compile(r"[xhzp]\d+|y|p|tanh|asinh|exp|max|total")
 
 
 def networks_of(model: FittedModel) -> Ensemble:
@@ -114,6 +114,10 @@ def equations(model: FittedModel) -> str:
     inputs = [_symbol(name, f"x{n + 1}") for n, name in enumerate(model.encoding.input_names)]
     hidden = [f"h{unit + 1}" for unit in range(arch.hidden)]
     lines = _legend(model, inputs)
+    if (warp := ensemble.warp) is not None:
+        for number in np.flatnonzero(warp.width).tolist():
+            centre, width = warp.centre[number].item(), warp.width[number].item()
+            lines.append(f"{inputs[number]} = asinh(({inputs[number]} - {centre!r}) / {width!r})")
     for unit, weights in zip(hidden, hidden_layer, strict=True):
         lines.append(f"{unit} = {_activated(arch.act_hid, _sum(weights, inputs))}")
     sums = [_sum(weights, hidden + inputs[: arch.direct]) for weights in output_layer]
@@ -130,6 +134,8 @@ def equations(model: FittedModel) -> str:
         result, name = _activated(arch.act_out, sums[0]), response.output_names[0]
         if (ensemble.offset, ensemble.scale) != (0, 1):
             result = f"{ensemble.offset!r} + {ensemble.scale!r} * {result}"
+        if ensemble.floor is not None:
+            result = f"max({ensemble.floor!r}, {result})"
         symbol = "p" if response.is_classes else _symbol(name, "y")
         lines.append(f"{symbol} = {result}" + (f"  # {name}" if symbol != name else ""))
     # A line break inside a column's name would end its comment and begin a line of code.

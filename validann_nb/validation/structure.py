@@ -107,6 +107,15 @@ class Structure:
                 )
         return np.array(spreads)
 
+    @cached_property
+    def _spreads_as_fed(self) -> Array:
+        """A weight from a bent input counts per standard deviation of that."""
+        warp = self.model.networks and self.model.networks.warp
+        if not warp or self.values is None:
+            return self.spreads
+        bent = warp(np.nan_to_num(self.model.encoding.expand(self.on_rows.values)))
+        return np.where(warp.width > 0, bent.std(axis=1, ddof=1), self.spreads)
+
     def _outlines_of(self, values: Array) -> Array:
         outlines = outline(self.model.encoding, values)
         return rounded(outlines) if self.is_rounded else outlines
@@ -296,7 +305,7 @@ class Structure:
         encoding, networks, scores = self.model.encoding, self.model.networks, {}
         stack = networks and (networks.peers if each else networks.active)
         if stack is not None:
-            for method, score in importance.from_weights_alone(stack, self.spreads).items():
+            for method, score in importance.from_weights_alone(stack, self._spreads_as_fed).items():
                 if method != "MCW" or self.knows_activations:
                     scores[method] = importance.by_predictor(
                         encoding, score if each else stack.shares[None] @ score

@@ -23,6 +23,7 @@ _OF_THE_BEST = (
     *("verdicts", "findings", "observed_predicted", "residual_predicted", "confusion", "roc"),
     *("importance", "effects", "profiler"),
 )
+_TOO_LONG = ("weights", "equations")
 _ON_THE_FIRST_SCREEN = ("observed_predicted", "confusion", "importance")
 # Beyond this many responses, a page gives their scores but not each best model in detail.
 _MOST_IN_DETAIL = 6
@@ -141,12 +142,7 @@ def _comparison_page(comparison: ComparedModels, shown: Disclosure, in_detail: b
             name = comparison.names[comparison.models.index(best)]
             evidence = [f.chart for f in judgements[response].findings if f.chart != "scores"]
             page = full_page(judgements[response], shown)
-            own = [
-                n
-                for section in page.sections
-                if not (best.networks and best.networks.is_single)
-                for n in section.summary
-            ]
+            own = [n for part in page.sections for n in part.summary if n not in _TOO_LONG]
             (details,) = page.only(
                 *dict.fromkeys([*_OF_THE_BEST, *evidence, *own, "code"])
             ).sections

@@ -94,7 +94,7 @@ class Controls:
                 field.control.placeholder = "auto" if default is None else str(default)
             elif isinstance(field.control, widgets.Dropdown):
                 words = {None: "auto", True: "yes", False: "no"}.get(default, default)
-                words = "none" if setting.name in ("weights", "groups") else words
+                words = "none" if setting.name == "weights" else words
                 _relabel(field.control, [(f"default ({words})", ""), *field.control.options[1:]])
 
     def _offer_predictors(self) -> None:

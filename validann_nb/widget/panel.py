@@ -1,7 +1,6 @@
 """The anywidget that shows a page as tabs, and the loss curve of a fit under way."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import anywidget
@@ -11,8 +10,6 @@ import traitlets
 from ..views.blocks import Figure, Page
 from ..views.charts.network import loss_curve
 from ..views.html import Scene, asset, render, script
-
-_AT_A_GLANCE = ("observed_predicted", "confusion", "importance")
 
 
 class Panel(anywidget.AnyWidget):
@@ -26,11 +23,6 @@ class Panel(anywidget.AnyWidget):
     stand_in = traitlets.Unicode().tag(sync=True)
 
     def show(self, page: Page) -> None:
-        first, *others = page.sections
-        if others:
-            figures = page.only(*_AT_A_GLANCE).figures
-            glance = [replace(figure, name=f"first_{name}") for name, figure in figures.items()]
-            page = replace(page, sections=[replace(first, blocks=first.blocks + glance), *others])
         self.page = {"html": render("panel.html.jinja", page), "scene": Scene.of(page).as_json()}
 
     def show_losses(self, losses: Sequence[tuple[int, float]]) -> None:

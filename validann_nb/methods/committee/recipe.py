@@ -63,6 +63,8 @@ def committee(
     problem = new_problem(
         data, response, predictors, options, family="gaussian" if chooses else family
     )
+    if chooses:  # a problem that comes from an earlier fit has that one's choice
+        problem = _of_family(problem, "gaussian")
     described, rows = problem.data.response, distinct_rows(problem)
     if members is None:
         members = 20 if rows <= 3000 else 12 if rows <= 12_000 else 6
@@ -79,9 +81,12 @@ def committee(
     )
     recipe = _Committee(problem, arch, members, size is None, chooses and not described.is_classes)
     fits, held_out = yield from cross_validate(problem, recipe.fit, act_out, warped=True)
-    chosen = replace(described, family=fits[0].details.family)
-    problem = replace(problem, data=replace(problem.data, response=chosen))
-    return Outcome(problem, fits[0], held_out)
+    return Outcome(_of_family(problem, fits[0].details.family), fits[0], held_out)
+
+
+def _of_family(problem: Problem, family: str) -> Problem:
+    response = replace(problem.data.response, family=family)
+    return replace(problem, data=replace(problem.data, response=response))
 
 
 @dataclass(frozen=True)
@@ -159,7 +164,8 @@ class _Committee:
             sample = search.sample
             if self.chooses_size:
                 trials.append((number, family, sample, few))
-            if sample.warp is not None:
+            # Behind a log link, an unbent tail would grow exponentially beyond the data.
+            if sample.warp is not None and sample.act_out != "exp":
                 trials.append((number, family, sample.unwarped(), None))
             if self.chooses_family and (other := _log_link_for(sample)):
                 trials.append((number, other, sample.with_output("exp"), None))
@@ -170,7 +176,7 @@ class _Committee:
             if units:
                 searches[n].note_size(units, batch, result)
             elif searches[n].is_better(form, batch, result):
-                forms[n] = name, form if name == family else forms[n][1].with_output("exp")
+                forms[n] = name, form
         return forms
 
     def _parts(

@@ -37,7 +37,6 @@ LINES_OF_LABEL = "split(datum.value, '\\n')"
 
 def wrapped(name: object, width: int = 30) -> str:
     """A long name on several lines, for an axis that splits its labels by LINES_OF_LABEL."""
-    name = "__proto__\u2060" if name == "__proto__" else name  # a key that no script can look up
     return str(name) if len(str(name)) <= width else "\n".join(textwrap.wrap(str(name), width))
 
 
@@ -53,7 +52,6 @@ def rows_height(names: Sequence[str], least: int = 22) -> int:
 
 
 def title_of(text: str) -> list[str]:
-    """A list, as Vega looks a plain string up in a table where 'constructor' finds something."""
     return wrapped(text, 44).split("\n")
 
 
@@ -73,9 +71,7 @@ def _quantity(title: str | None, scale: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def names_on(
-    channel: str, field: str, title: str | None = None, order: str = "rank", **axis: Any
-) -> Any:
+def names_on(channel: str, field: str, title: Any = None, order: str = "rank", **axis: Any) -> Any:
     """Users' names along an axis, in the order of another field."""
     if channel == "Y":
         axis["labelOffset"] = centring("datum.value")

@@ -27,6 +27,7 @@ from .base import (
     rows_height,
     small_multiples,
     tips,
+    title_of,
     wrapped,
     x_of,
     y_of,
@@ -255,7 +256,7 @@ def interaction(structure: Structure, first: int, second: int, draw: Draw) -> Ch
             [wrapped(names[0][code]) for code in x] if predictors[0].levels else grids[0][x]
         )
         along = (
-            names_on("X", "x", predictors[0].name)
+            names_on("X", "x", title_of(predictors[0].name))
             if predictors[0].levels
             else x_of("x", predictors[0].name, nice=False, padding=10)
         )

@@ -68,7 +68,7 @@ def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any
         predictor, five = model.encoding.predictors[number], structure.outlines[number]
         hidden = structure.hidden_levels[number]
         low, start, high = five[::2].tolist()
-        start -= sum(code < start for code in hidden)
+        start = max(start - sum(code < start for code in hidden), 0) if predictor.levels else start
         levels = [name for code, name in enumerate(predictor.level_names) if code not in hidden]
         about = {"name": predictor.name, "levels": levels, "gapInput": predictor.gap_input}
         about["isSwitch"] = structure.is_switch(number) and not predictor.gap_input
