@@ -24,7 +24,7 @@ AS_PLAIN_ROWS = {"groups": False, "time": False}
 
 def public(source, response, columns=""):
     def load():
-        table = Table(source, "plain", response, columns).load()
+        table = Table(source, "plain", response, columns).load(2500)
         return table.astype({response: str}) if table[response].nunique() == 2 else table, response
 
     return source, load

@@ -28,14 +28,13 @@ def one_experiment(surface, seed):
     rng = np.random.default_rng(seed)
     runs = experiment(surface, 2 * qmc.LatinHypercube(5, seed=rng).random(30) - 1, rng)
     fresh = experiment(surface, rng.uniform(-1, 1, (2000, 5)), rng)
-    model = vn.svem(runs, "y", seed=seed)
+    model = vn.svem(runs, "y", cv=10, seed=seed)
     single = vn.ann(runs, "y", size=3, decay=0, restarts=1, cv=None, seed=seed)
-    interval, true_error = model.predict_interval(fresh), rmse(model, fresh)
+    true_error = rmse(model, fresh)
     return {
         "true RMSE": true_error,
         "held-out / true": model.scores.loc["held_out", "RMSE"] / true_error,
         "OOB RASE / true": model.oob_rase / true_error,
-        "90% coverage": fresh["y"].between(interval["lower"], interval["upper"]).mean(),
         "true / one network's": true_error / rmse(single, fresh),
     }
 
@@ -52,7 +51,7 @@ def esm_on_noise(seed, partitioned):
     sites = pd.DataFrame(rng.normal(size=(20, 8)), columns=list("abcdefgh")).assign(y=[0, 1] * 10)
     sites = vn.part_random(sites, "y", "rep_kfold", folds=3, replicates=5, seed=seed)
     try:
-        model = vn.esm_net(sites, "y", partition=".part" if partitioned else None, seed=seed)
+        model = vn.esm_net(sites, "y", cv=".part" if partitioned else 5, seed=seed)
     except ValueError:  # no pair beat chance, so there is no model
         return {}
     ours, theirs = (
@@ -60,7 +59,6 @@ def esm_on_noise(seed, partitioned):
     )
     return {
         "AUC": ours["AUC_mean"],
-        "pooled AUC": model.scores.loc["held_out", "AUC"],
         "TSS": ours["TSS_mean"],
         "published AUC": theirs["AUC_mean"],
         "published TSS": theirs["TSS_mean"],
@@ -69,7 +67,7 @@ def esm_on_noise(seed, partitioned):
 
 def esm_rows(data_sets=200):
     rows = []
-    for name, partitioned in {"3 folds, 5 replicates": True, "default": False}.items():
+    for name, partitioned in {"3 folds, 5 replicates": True, "5 folds": False}.items():
         results = pd.DataFrame(esm_on_noise(seed, partitioned) for seed in range(data_sets))
         rows.append({"folds": name, "models": len(results.dropna()), **results.mean()})
     return rows

@@ -34,6 +34,7 @@ def opened(server, browser, rows, predictors):
     page = offline_page(browser)
     server.run_all(page, CELL.format(here=str(HERE), rows=rows, predictors=predictors))
     page.locator(".vn-lab").wait_for()
+    page.get_by_label("Method", exact=True).select_option("One network")
     page.wait_for_timeout(3000)
     return page
 

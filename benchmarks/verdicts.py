@@ -1,4 +1,4 @@
-"""Whether the verdict holds on real tables, against rows that an expert set aside.
+"""Whether the verdict holds on real tables, against groups, years or regions set aside.
 
 Each table is fitted as a student would fit it, without naming groups, times or coordinates.
 Pass `tuned` or `fresh` for only that set of tables.
@@ -14,7 +14,7 @@ from real_tables import FRESH, TUNED_ON
 
 import validann_nb as vn
 
-SEEDS = range(1, 9)
+SEEDS, MOST_ROWS = range(1, 9), 700
 
 
 def skill(model, line="held_out"):
@@ -23,7 +23,7 @@ def skill(model, line="held_out"):
 
 def judge(table):
     warnings.simplefilter("ignore")
-    data, settings = table.load(), dict(table.settings)
+    data, settings = table.load(MOST_ROWS), dict(table.settings)
     aside = table.set_aside(data)
     model = vn.committee(data[~aside], table.response, seed=1, **settings)
     # Of two lines, the one that answers the question that the rows set aside ask.
@@ -56,7 +56,7 @@ def known_levels(model, data):
 
 
 def needs_a_warning(table, data):
-    """Whether the expert's groups lower the skill by over 0.03."""
+    """Whether the listed groups lower the skill by over 0.03."""
     if table.kind != "grouped":
         return False
     ids = [table.key] if " " not in table.key else None

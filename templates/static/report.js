@@ -113,7 +113,9 @@ var Knob = class {
       const options = this.choices.map((level, code) => element("option", { value: code }, level));
       this.inputs = [element("select", {}, ...options)];
     } else {
-      const [min, max] = [this.low - BEYOND_DATA * this.span, this.high + BEYOND_DATA * this.span];
+      const least = this.low >= 0 ? 0 : -Infinity;
+      const min = Math.max(this.low - BEYOND_DATA * this.span, least);
+      const max = this.high + BEYOND_DATA * this.span;
       this.ends = [min, max];
       this.grid = Array.from({ length: CURVE_STEPS + 1 }, (_, n) => min + (max - min) * n / CURVE_STEPS);
       this.inputs = [

@@ -90,14 +90,14 @@ def _fit_figures(charts: ErrorCharts, pairs: Predictions) -> list[Block]:
         ),
         Figure(
             "qq",
-            "Their distributions (Q-Q plot)",
+            "Observed and predicted distributions (Q-Q plot)",
             "Quantile against quantile. Points that leave the line at its ends mean that the "
             "predictions miss the extremes.",
             charts.qq,
         ),
         Figure(
             "series",
-            "Both by row" if pairs.time is None else "Both over time",
+            f"Observed and predicted, {'by row' if pairs.time is None else 'over time'}",
             "Look for stretches where the two colours part.",
             charts.series,
             wide=True,
