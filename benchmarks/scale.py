@@ -52,7 +52,10 @@ JOBS = {
     "`ann`, 10,000 x 20": (lambda: surface(10_000, 20), fit),
     "`ann`, 100,000 x 20": (lambda: surface(100_000, 20), fit),
     "`ann`, 1,000,000 x 20": (lambda: surface(1_000_000, 20), fit),
-    "`committee`, 10,000 x 20": (lambda: surface(10_000, 20), lambda t: vn.committee(t, "y", seed=1)),
+    "`committee`, 10,000 x 20": (
+        lambda: surface(10_000, 20),
+        lambda t: vn.committee(t, "y", seed=1),
+    ),
     "the Lab, 100,000 x 20": (lambda: surface(100_000, 20), in_the_lab),
     "the command, 100,000 x 20": (lambda: saved(surface(100_000, 20)), command),
     "`ann`, 5,000 x 200": (lambda: surface(5000, 200), fit),
