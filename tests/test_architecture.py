@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -55,3 +56,10 @@ def test_every_public_argument_is_documented(name):
         assert documented == [
             p for p in inspect.signature(thing).parameters if p not in ("self", "unknown")
         ]
+
+
+def test_every_package_is_in_the_wheel():
+    root = Path(__file__).parents[1]
+    listed = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = {".".join(p.parent.relative_to(root).parts) for p in root.glob("validann_nb/**/*.py")}
+    assert found <= set(listed)
