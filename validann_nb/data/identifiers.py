@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Array
 from .roles import PARTITION_NAME, is_id_name, is_whole
 from .table import is_numeric
-from .typed_table import TypedTable
+from .typed_table import NUMBERS, TypedTable
 
 
 def _words(text: str) -> frozenset[str]:
@@ -79,6 +79,10 @@ def _identifies(
     table: TypedTable, name: str, codes: Array, y: Array, others: Collection[str | None]
 ) -> bool:
     column, word = table.frame[name], _last_word(name)
+    if not is_numeric(column) and table.type_of(name) == NUMBERS:
+        column = pd.to_numeric(column, errors="coerce")
+        if column.count() < table.frame[name].count() or not is_whole(column):
+            return False  # measurements, perhaps with words among them
     sizes = column.value_counts()
     sizes = sizes[sizes > 0]
     if is_id_name(name) or word in _INDIVIDUALS:
