@@ -41,9 +41,11 @@ class Effects:
             values[number] = line
         return values
 
-    def _novelty(self, values: Array) -> Array:
-        known = self.model.territory is not None
-        return self.model.novelty_of(values) if known else np.zeros(values.shape[1])
+    def _plausibility(self, values: Array) -> Array:
+        """1 within the data, and soon nothing beyond it."""
+        if self.model.territory is None:
+            return np.ones(values.shape[1])
+        return np.maximum(self.model.novelty_of(values), 1) ** -8.0
 
     def grid(self, number: int, steps: int = _STEPS) -> Array:
         predictor, line = self.model.encoding.predictors[number], self.values[number]
@@ -93,8 +95,7 @@ class Effects:
         tried = self._with(np.tile(rows, len(grid)), {number: np.repeat(grid, len(rows))})
         outputs = self._outputs(tried)
         outputs = outputs.reshape(*outputs.shape[:2], len(grid), len(rows))
-        novelty = self._novelty(tried).reshape(len(grid), len(rows))
-        weights = self.weights[rows] / np.maximum(novelty, 1) ** 8
+        weights = self.weights[rows] * self._plausibility(tried).reshape(len(grid), len(rows))
         # Least squares for a row's own level plus the category's, with the rows solved out.
         shares = weights / weights.sum(axis=0)
         centred = outputs - (outputs * shares).sum(axis=-2, keepdims=True)
@@ -112,7 +113,7 @@ class Effects:
             if self.model.response.is_classes:  # or the squashing alone would pass for one
                 logs = np.log(np.clip(self.model.response.chances(outputs), 1e-3, 1))
                 outputs = logs - logs.mean(axis=0)
-            return outputs, np.maximum(self._novelty(values), 1) ** -8.0
+            return outputs, self._plausibility(values)
 
         (own, _), alone, lines = swapped(), {number: swapped(number) for number in numbers}, []
         names, variance = self.model.predictors, own.var(axis=1).sum()

@@ -116,13 +116,12 @@ class Structure:
         bent = warp(np.nan_to_num(self.model.encoding.expand(self.on_rows.values)))
         return np.where(warp.width > 0, bent.std(axis=1, ddof=1), self.spreads)
 
-    def _outlines_of(self, values: Array) -> Array:
-        outlines = outline(self.model.encoding, values)
-        return rounded(outlines) if self.is_rounded else outlines
-
     @cached_property
     def outlines(self) -> Array:
-        return self.digest.outlines if self.digest else self._outlines_of(self.rows[0])
+        if self.digest:
+            return self.digest.outlines
+        outlines = outline(self.model.encoding, self.rows[0])
+        return rounded(outlines) if self.is_rounded else outlines
 
     @cached_property
     def hidden_levels(self) -> list[list[int]]:

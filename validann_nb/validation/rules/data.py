@@ -61,6 +61,11 @@ def _dropped(share: float, what: str, evidence: str, advice: str) -> Finding:
     return Finding("rows_dropped", severity, PREDICTIVE, title, evidence, advice, "record")
 
 
+def _explained_by(model: FittedModel, y: Array, codes: Array) -> float:
+    lines = y == np.unique(y)[:, None] if model.response.is_classes else y[None]
+    return explained_by_groups(lines, codes)
+
+
 def _likeness(model: FittedModel, rows: FittedRows, predictor: Predictor, values: Array) -> float:
     """The share of variance that a predictor and the response have in common."""
     known = ~np.isnan(values)
@@ -68,8 +73,7 @@ def _likeness(model: FittedModel, rows: FittedRows, predictor: Predictor, values
     if len(y) < max(5, 3 * len(predictor.levels)):
         return 0
     if predictor.levels:
-        lines = y == np.unique(y)[:, None] if model.response.is_classes else y[None]
-        return explained_by_groups(lines, values)
+        return _explained_by(model, y, values)
     if model.response.is_classes:
         return explained_by_groups(values[None], y)
     return correlation(values, y, np.ones(len(y))) ** 2
@@ -118,10 +122,7 @@ def leaking_predictors(model: FittedModel) -> Iterator[Finding]:
             )
         elif _numbers_the_rows(model, rows, predictor, values):
             tenths = np.argsort(np.argsort(values)) * min(10, len(rows) // 5) // len(rows)
-            lines = (
-                rows.y == np.unique(rows.y)[:, None] if model.response.is_classes else rows.y[None]
-            )
-            telling = explained_by_groups(lines, tenths) > 0.1 + 25 / len(rows)
+            telling = _explained_by(model, rows.y, tenths) > 0.1 + 25 / len(rows)
             yield Finding(
                 "leakage",
                 "problem" if telling else "warning",
