@@ -48,8 +48,10 @@ ACTIVATIONS = {
     "sigmoid": Activation(_sigmoid, _sigmoid_slope),
     "linear": Activation(lambda sums: sums, _unit_slope),
     "exp": Activation(lambda sums: np.exp(sums, out=sums), lambda output: output),
+    # These two are several times as fast as np.maximum and np.sign.
     "relu": Activation(
-        lambda sums: np.maximum(sums, 0, out=sums), lambda output: np.sign(output, out=output)
+        lambda sums: sums.clip(0, np.inf, out=sums),
+        lambda output: np.greater(output, 0, out=output),
     ),
 }
 HIDDEN_ACTIVATIONS = tuple(ACTIVATIONS)

@@ -38,41 +38,49 @@ class DenseCurvature:
 
 
 class LimitedCurvature:
-    """L-BFGS, newest pair first."""
+    """L-BFGS in its compact form, in which a few matrix products replace two loops."""
 
     MEMORY = 12
 
     def __init__(self, scale: Array, size: int) -> None:
         self.first_scale, self.scale = scale, scale.copy()
-        self.moves, self.changes = np.zeros((2, self.MEMORY, len(scale), size), scale.dtype)
-        self.rhos = np.zeros((self.MEMORY, len(scale)), scale.dtype)
+        self.moves, self.changes = np.zeros((2, len(scale), self.MEMORY, size), scale.dtype)
+        self.bends = np.zeros((len(scale), self.MEMORY), scale.dtype)
+        # The inverse of the products of each move with its own change and all later ones.
+        self.inverse = np.zeros((len(scale), self.MEMORY, self.MEMORY), scale.dtype)
+        self.learned = np.zeros(len(scale), int)
 
     def keep(self, members: Array) -> None:
-        self.first_scale, self.scale = self.first_scale[members], self.scale[members]
-        self.moves, self.changes = self.moves[:, members], self.changes[:, members]
-        self.rhos = self.rhos[:, members]
+        for name, values in vars(self).items():
+            setattr(self, name, values[members])
 
     def forget(self, members: Array) -> None:
-        self.rhos[:, members] = 0
+        self.inverse[members] = 0
         self.scale[members] = self.first_scale[members]
+
+    def _learn(self, move: Array, change: Array, rho: Array) -> None:
+        """The newest pair takes the oldest one's slot."""
+        members = np.flatnonzero(rho)
+        slots, newest = self.learned[members] % self.MEMORY, rho[members]
+        self.learned[members] += 1
+        self.moves[members, slots], self.changes[members, slots] = move[members], change[members]
+        self.inverse[members, slots] = self.inverse[members, :, slots] = 0
+        column = (self.inverse @ (self.moves @ change[..., None]))[members, :, 0]
+        self.inverse[members, :, slots] = -newest[:, None] * column
+        self.inverse[members, slots, slots], self.bends[members, slots] = newest, 1 / newest
+        self.scale[members] = 1 / (rho * np.vecdot(change, change))[members]
 
     def direction(
         self, move: Array, change: Array, rho: Array, gradient: Array, old: Array
     ) -> Array:
-        learning = np.flatnonzero(rho)
-        for memory, newest in ((self.moves, move), (self.changes, change), (self.rhos, rho)):
-            memory[1:, learning] = memory[:-1, learning]
-            memory[0, learning] = newest[learning]
-        self.scale[learning] = 1 / (rho * np.vecdot(change, change))[learning]
-        direction, alphas = -gradient, []
-        for age in range(self.MEMORY):
-            alphas.append(self.rhos[age] * np.vecdot(self.moves[age], direction))
-            direction -= alphas[age][:, None] * self.changes[age]
-        direction *= self.scale[:, None]
-        for age in reversed(range(self.MEMORY)):
-            beta = self.rhos[age] * np.vecdot(self.changes[age], direction)
-            direction += (alphas[age] - beta)[:, None] * self.moves[age]
-        return direction
+        self._learn(move, change, rho)
+        downhill = -gradient[..., None]
+        alphas = self.inverse @ (self.moves @ downhill)
+        downhill -= self.changes.mT @ alphas
+        downhill *= self.scale[:, None, None]
+        betas = self.inverse.mT @ (self.bends[..., None] * alphas - self.changes @ downhill)
+        downhill += self.moves.mT @ betas
+        return downhill[..., 0]
 
 
 def _is_dense(size: int, rows: int) -> bool:
