@@ -30,7 +30,7 @@ def public(source, response, columns=""):
     return source, load
 
 
-FRESH = dict(
+ALSO_TUNED_ON = dict(
     [
         public("ISLR/Auto", "mpg", "cylinders displacement horsepower weight acceleration year"),
         public("ISLR/Hitters", "Salary"),
@@ -50,6 +50,27 @@ FRESH = dict(
         public("dslabs/olive", "area", "palmitic palmitoleic stearic oleic linoleic linolenic"),
         public("AER/SwissLabor", "participation"),
         public("MASS/biopsy", "class", "V1 V2 V3 V4 V5 V6 V7 V8 V9"),
+    ]
+)
+# Listed before any of them was run.
+FRESH = dict(
+    [
+        public("AER/CASchools", "read", "students calworks lunch expenditure income english"),
+        public("AER/DoctorVisits", "visits"),
+        public("carData/SLID", "wages"),
+        public("Ecdat/Computers", "price"),
+        public("AER/RecreationDemand", "trips"),
+        public("modeldata/deliveries", "time_to_delivery"),
+        public("mosaicData/Galton", "height", "father mother sex nkids"),
+        public("openintro/births14", "weight", "mage weeks visits gained sex habit marital"),
+        public("wooldridge/wage2", "wage", "hours IQ KWW educ exper tenure age married urban"),
+        public("Ecdat/BudgetFood", "wfood"),
+        public("AER/HMDA", "deny"),
+        public("carData/Arrests", "released"),
+        public("carData/Chile", "vote"),
+        public("carData/TitanicSurvival", "survived"),
+        public("modeldata/cells", "class"),
+        public("openintro/email", "spam", "to_multiple cc image attach dollar num_char format"),
     ]
 )
 
@@ -180,4 +201,4 @@ def main(tables):
 
 
 if __name__ == "__main__":
-    main(TUNED_ON | UNSEEN if sys.argv[1:] == ["tuned"] else FRESH)
+    main(TUNED_ON | UNSEEN | ALSO_TUNED_ON if sys.argv[1:] == ["tuned"] else FRESH)

@@ -25,6 +25,7 @@ class Plan:
     patience: int = 10
     keep_history: bool = False
     ordered: bool = False  # whether the outputs are ordered classes, which share one score
+    sparse: bool = False  # whether decay favours hidden units that each use few inputs
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Array
+from .network import Architecture
 
 
 class DenseCurvature:
@@ -83,14 +84,17 @@ class LimitedCurvature:
         return downhill[..., 0]
 
 
-def _is_dense(size: int, rows: int) -> bool:
-    """Beyond this many weights, updating a full matrix costs more than the iterations it saves."""
-    return size <= min(max(rows, 80), 320)
+def _is_dense(arch: Architecture, size: int, rows: int) -> bool:
+    """With more weights, or with kinks, a full matrix costs more than the iterations it saves."""
+    return arch.act_hid != "relu" and size <= min(max(rows, 80), 320)
 
 
-def curvature_cells(size: int, rows: int) -> int:
-    return size * (size if _is_dense(size, rows) else 2 * LimitedCurvature.MEMORY)
+def curvature_cells(arch: Architecture, rows: int) -> int:
+    size = arch.n_weights
+    return size * (size if _is_dense(arch, size, rows) else 2 * LimitedCurvature.MEMORY)
 
 
-def new_curvature(scale: Array, size: int, rows: int) -> DenseCurvature | LimitedCurvature:
-    return (DenseCurvature if _is_dense(size, rows) else LimitedCurvature)(scale, size)
+def new_curvature(
+    arch: Architecture, scale: Array, size: int, rows: int
+) -> DenseCurvature | LimitedCurvature:
+    return (DenseCurvature if _is_dense(arch, size, rows) else LimitedCurvature)(scale, size)

@@ -61,7 +61,7 @@ class Descent:
         total_weight = self.objective.row_weights.sum(axis=1)
         self.rows = float(total_weight.mean())
         scale = _FIRST_INVERSE_CURVATURE / (total_weight + self.objective.decay)
-        self.curvature = new_curvature(scale, size, self.objective.rows)
+        self.curvature = new_curvature(self.plan.arch, scale, size, self.objective.rows)
         self.direction = -scale[:, None] * self.gradient
         self.slope = np.vecdot(self.direction, self.gradient)
         self.step = self._cautious_step()

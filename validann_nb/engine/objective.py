@@ -15,6 +15,8 @@ from .network import Architecture, combine_hidden, forward, project
 CACHE_CELLS = 200_000
 # Long tables are worked through in blocks of rows, and several members share each block's read.
 LONGEST_BLOCK = 4096
+# A weight's size is rounded off within this of 0, so that it has a slope there.
+_ROUNDED_CORNER = 0.02
 
 
 def cells_per_row(arch: Architecture) -> int:
@@ -35,7 +37,7 @@ class Objective:
 
     def __init__(self, plan: Plan, batches: Sequence[Batch]) -> None:
         self.arch, self.loss = plan.arch, LOSSES[plan.loss]
-        self.ordered = plan.ordered
+        self.ordered, self.sparse = plan.ordered, plan.sparse
         self.dtype = batches[0].table.dtype
         self.rows = max(batch.table.shape[1] for batch in batches)
         self.owner = np.repeat(np.arange(len(batches)), [len(batch) for batch in batches])
@@ -76,9 +78,7 @@ class Objective:
         self._arrange()
 
     def __call__(self, weights: Array) -> tuple[Array, Array, Array]:
-        gradient = weights * self.decay[:, None]
-        value = np.vecdot(gradient, weights).astype(float)
-        gradient += gradient
+        value, gradient = self._penalty(weights)
         watched = np.zeros(len(weights))
         for first in range(0, self.rows, self.block):
             rows = slice(first, min(first + self.block, self.rows))
@@ -89,6 +89,22 @@ class Objective:
         if self.ordered:  # steps are made of gradients, so tied weights stay tied
             self.arch.tie_outputs(gradient)
         return value, gradient, watched
+
+    def _penalty(self, weights: Array) -> tuple[Array, Array]:
+        """The squared weights; if sparse, a unit's incoming sizes are summed and then squared."""
+        value, gradient = np.vecdot(weights, weights), 2 * weights
+        if self.sparse:
+            incoming = self.arch.layers(weights)[0][..., 1:]
+            sizes = np.square(incoming)
+            value -= np.einsum("mhi->m", sizes)
+            sizes += _ROUNDED_CORNER**2
+            totals = np.einsum("mhi->mh", np.sqrt(sizes, out=sizes))
+            totals -= self.arch.inputs * _ROUNDED_CORNER
+            value += 0.5 * np.vecdot(totals, totals)
+            slopes = np.divide(incoming, sizes, out=sizes)
+            np.multiply(slopes, totals[..., None], out=self.arch.layers(gradient)[0][..., 1:])
+        gradient *= self.decay[:, None]
+        return (value * self.decay).astype(float), gradient
 
     def _backpropagate(self, weights: Array, gradient: Array, rows: slice) -> Array:
         """Add these rows' share to the gradient, and return their losses."""

@@ -72,7 +72,7 @@ def _finish(plan: Plan, batches: list[Batch]) -> Trained:
 
 def member_cells(arch: Architecture, rows: int) -> int:
     """The working memory that one member needs, in numbers."""
-    return rows * cells_per_row(arch) + curvature_cells(arch.n_weights, rows)
+    return rows * cells_per_row(arch) + curvature_cells(arch, rows)
 
 
 def _chunks(plan: Plan, batches: Sequence[Batch]) -> list[_Chunk]:

@@ -20,7 +20,7 @@ from ..inner_search import MOST_INNER_FOLDS
 from ..sizes import distinct_rows, usual_size
 from .search import DECAYS, Kind, Search, with_units
 
-_SEARCH_ITERATIONS, _REFINING_ITERATIONS, _MEMBER_ITERATIONS = 60, 40, 150
+_SEARCH_ITERATIONS, _REFINING_ITERATIONS, _MEMBER_ITERATIONS = 60, 40, 200
 # Beyond this, each member learns from a sample of its own, and together they see more.
 _MOST_ROWS_PER_MEMBER = 50_000
 
@@ -69,7 +69,7 @@ def committee(
     if members is None:
         members = 20 if rows <= 3000 else 12 if rows <= 12_000 else 6
     units = (
-        min(12 * usual_size(problem, rows) // 5, 32)
+        min(7 * usual_size(problem, rows) // 2, 48)
         if size is None
         else whole_number("size", size, 1)
     )
@@ -99,7 +99,8 @@ class _Committee:
 
     def _plan(self, family: str, maxit: int) -> Plan:
         chosen = family_of(replace(self.problem.data.response, family=family))
-        return chosen.plan(replace(self.arch, act_out=chosen.inverse_link), maxit, reltol=2e-4)
+        arch = replace(self.arch, act_out=chosen.inverse_link)
+        return replace(chosen.plan(arch, maxit, reltol=2e-4), sparse=True)
 
     def _train(
         self, trainer: Trainer, stage: str, maxit: int, jobs: list[tuple[str, Batch]]

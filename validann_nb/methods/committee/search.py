@@ -6,13 +6,14 @@ import numpy as np
 
 from ...arrays import Array
 from ...engine.batch import Batch, Trained
-from ...engine.network import Architecture
+from ...engine.network import Architecture, forward, input_derivatives
 from ...fitting.scaled_rows import ScaledRows
 from ..inner_search import InnerSearch
 
 DECAYS = np.array([0.002, 0.015, 0.08, 0.35, 1.4, 6])
 # Two forms of a table are compared by a few networks only, so a small lead is no reason to switch.
 _CLEAR_LEAD = 0.96
+_MOST_SLOPES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,41 @@ class Search:
         errors = self.errors(np.array(self.outputs))
         self.best = int(errors.argmin()) if np.ptp(errors.clip(max=1e300)) else len(DECAYS) // 2
         self.near = np.arange(3) + np.clip(self.best - 1, 0, len(DECAYS) - 3)
+        self.evidence = np.array([self._evidence(fold) for fold in range(len(self.folds))])
+
+    def _evidence(self, fold: int) -> Array:
+        """Per line, sums over held-out rows of its predictor's part in the prediction: that
+        times the error, the square of this product, and its own square.
+        """
+        sample, networks = self.sample, self.networks[fold, self.near]
+        rows = self.folds.rows[self.folds.held[fold]]
+        rows = rows[:: 1 + len(rows) * self.arch.inputs * self.arch.outputs // _MOST_SLOPES]
+        table, spans = sample.table[:, rows].astype(float), sample.problem.data.encoding.spans
+        with np.errstate(all="ignore"):
+            errors = sample.target[:, rows] - forward(self.arch, networks, table)[1].mean(axis=0)
+            parts = input_derivatives(self.arch, networks, table).mean(axis=0) * table[1:]
+            parts = np.add.reduceat(
+                parts[:, np.argsort(sample.order)], [span.start for span in spans], axis=1
+            )
+            products = parts * errors[:, None]
+            sums = [terms.sum(axis=(0, 2)) for terms in (products, products**2, parts**2)]
+        return np.repeat(sums, [span.stop - span.start for span in spans], axis=1)[:, sample.order]
+
+    def _borne_out(self, folds: slice) -> Array:
+        """The most of each line's part that held-out rows bear out: 1 if real, and 0 for noise."""
+        # A fold's own held-out rows are to judge the result, so they do not testify.
+        others = np.delete(self.evidence, folds, axis=0)
+        product, noise, square = (others if len(others) else self.evidence).sum(axis=0)
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(1 + (product + np.sqrt(noise)) / square, nan=1).clip(0, 1)
 
     def relevance(self, folds: slice = slice(None)) -> Array:
-        """Of each line of the table: how much weight the good networks gave it, around 1."""
+        """Of each line of the table: the weight that good networks rightly gave it, around 1."""
         networks = self.networks[folds][:, self.near].reshape(-1, self.arch.n_weights)
         hidden_layer, output_layer = self.arch.layers(networks)
         onward = np.linalg.norm(self.arch.parts(output_layer)[1], axis=1)
         squares = np.einsum("mh,mhi->i", onward, np.square(hidden_layer[..., 1:]))
+        squares *= self._borne_out(folds) ** 4
         return np.maximum(np.sqrt(squares / (squares.mean() or 1)), 0.05)
 
     def by_relevance(self) -> list[Batch]:
