@@ -1,5 +1,6 @@
 """Training a committee's members, after a search for what suits the table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import Any, Unpack
@@ -18,7 +19,7 @@ from ...fitting.scaled_rows import ScaledRows
 from ...stats.moments import mean, standard_deviation
 from ..inner_search import MOST_INNER_FOLDS
 from ..sizes import distinct_rows, usual_size
-from .search import DECAYS, Kind, Search, with_units
+from .search import DECAYS, Form, Kind, Search
 
 _SEARCH_ITERATIONS, _REFINING_ITERATIONS, _MEMBER_ITERATIONS = 60, 40, 200
 # Beyond this, each member learns from a sample of its own, and together they see more.
@@ -74,12 +75,11 @@ def committee(
         else whole_number("size", size, 1)
     )
     inputs, act_out = len(problem.data.encoding.indicators), family_of(described).inverse_link
-    arch = Architecture(inputs, units, described.outputs, "relu", act_out)
+    arch = Architecture(inputs, units, described.outputs)
     members = whole_number("members", members, 1)
-    check_size(
-        problem, arch, max(members, MOST_INNER_FOLDS * len(DECAYS)), "Use fewer members or folds."
-    )
-    recipe = _Committee(problem, arch, members, size is None, chooses and not described.is_classes)
+    at_once = max(members, MOST_INNER_FOLDS * len(DECAYS))
+    check_size(problem, arch, at_once, "Use fewer members or folds.")
+    recipe = _Committee(problem, members, units, size is None, chooses and not described.is_classes)
     fits, held_out = yield from cross_validate(problem, recipe.fit, act_out, warped=True)
     return Outcome(_of_family(problem, fits[0].details.family), fits[0], held_out)
 
@@ -89,42 +89,33 @@ def _of_family(problem: Problem, family: str) -> Problem:
     return replace(problem, data=replace(problem.data, response=response))
 
 
+def _train(trainer: Trainer, stage: str, jobs: list[tuple[Plan, Batch]]) -> Steps[list[Trained]]:
+    """Batches of any plans, in their order."""
+    results: dict[int, Trained] = {}
+    for plan in dict.fromkeys(plan for plan, _ in jobs):
+        numbers = [n for n, job in enumerate(jobs) if job[0] == plan]
+        with trainer.share(len(results) / len(jobs), (len(results) + len(numbers)) / len(jobs)):
+            trained = yield from trainer.train(stage, plan, [jobs[n][1] for n in numbers])
+        results |= dict(zip(numbers, trained, strict=True))
+    return [results[number] for number in range(len(jobs))]
+
+
 @dataclass(frozen=True)
 class _Committee:
     problem: Problem
-    arch: Architecture
     members: int
+    units: int
     chooses_size: bool
     chooses_family: bool
 
-    def _plan(self, family: str, maxit: int) -> Plan:
-        chosen = family_of(replace(self.problem.data.response, family=family))
-        arch = replace(self.arch, act_out=chosen.inverse_link)
-        return replace(chosen.plan(arch, maxit, reltol=2e-4), sparse=True)
-
-    def _train(
-        self, trainer: Trainer, stage: str, maxit: int, jobs: list[tuple[str, Batch]]
-    ) -> Steps[list[Trained]]:
-        """Batches of any families, in their order."""
-        results: dict[int, Trained] = {}
-        for family in dict.fromkeys(family for family, _ in jobs):
-            numbers = [n for n, job in enumerate(jobs) if job[0] == family]
-            with trainer.share(len(results) / len(jobs), (len(results) + len(numbers)) / len(jobs)):
-                batches = [jobs[number][1] for number in numbers]
-                trained = yield from trainer.train(stage, self._plan(family, maxit), batches)
-            results |= dict(zip(numbers, trained, strict=True))
-        return [results[number] for number in range(len(jobs))]
-
     def fit(self, trainer: Trainer, samples: list[ScaledRows]) -> Steps[list[SampleFit | None]]:
-        family, searches = (
-            self.problem.data.response.family,
-            [Search(s, self.arch) for s in samples],
-        )
-        jobs = [(family, search.folds.batch(search.sample, DECAYS)) for search in searches]
+        family = self.problem.data.response.family
+        searches = [Search(Form(sample, family, self.units)) for sample in samples]
+        jobs = [
+            (s.form.plan(_SEARCH_ITERATIONS), s.folds.batch(s.sample, DECAYS)) for s in searches
+        ]
         with trainer.share(0, 0.25):
-            trained = yield from self._train(
-                trainer, "Choosing the decay", _SEARCH_ITERATIONS, jobs
-            )
+            trained = yield from _train(trainer, "Choosing the decay", jobs)
         for search, (_, batch), result in zip(searches, jobs, trained, strict=True):
             search.note_decays(batch, result)
         with trainer.share(0.25, 0.35):
@@ -132,78 +123,81 @@ class _Committee:
         with trainer.share(0.35, 0.45):
             forms = yield from self._try_other_forms(trainer, searches)
         seated = [search.seats(self.members) for search in searches]
+        forms = [self._sized(form, kinds) for form, (kinds, _) in zip(forms, seated, strict=True)]
         parts = [
-            self._parts(s, form, kinds)
-            for s, (_, form), (kinds, _) in zip(searches, forms, seated, strict=True)
+            self._parts(search, form, kinds)
+            for search, form, (kinds, _) in zip(searches, forms, seated, strict=True)
         ]
         jobs = [
-            (name, batch) for (name, _), own in zip(forms, parts, strict=True) for _, batch in own
+            (form.plan(_MEMBER_ITERATIONS), batch)
+            for form, own in zip(forms, parts, strict=True)
+            for _, batch in own
         ]
         with trainer.share(0.45, 1):
-            results = iter((yield from self._train(trainer, "Training", _MEMBER_ITERATIONS, jobs)))
+            results = iter((yield from _train(trainer, "Training", jobs)))
         return [
-            self._joined(search, name, own, list(islice(results, len(own))), *seats)
-            for search, (name, _), own, seats in zip(searches, forms, parts, seated, strict=True)
+            self._joined(search, form, own, list(islice(results, len(own))), *seats)
+            for search, form, own, seats in zip(searches, forms, parts, seated, strict=True)
         ]
 
     def _try_relevance(self, trainer: Trainer, searches: list[Search]) -> Steps[None]:
-        family, batches = self.problem.data.response.family, [s.by_relevance() for s in searches]
-        jobs = [(family, batch) for own in batches for batch in own]
-        results = iter(
-            (yield from self._train(trainer, "Weighing the inputs", _REFINING_ITERATIONS, jobs))
+        plan, batches = (
+            searches[0].form.plan(_REFINING_ITERATIONS),
+            [s.by_relevance() for s in searches],
         )
+        jobs = [(plan, batch) for own in batches for batch in own]
+        results = iter((yield from _train(trainer, "Weighing the inputs", jobs)))
         for search, own in zip(searches, batches, strict=True):
             search.note_relevance(list(islice(results, len(own))))
 
-    def _try_other_forms(
-        self, trainer: Trainer, searches: list[Search]
-    ) -> Steps[list[tuple[str, ScaledRows]]]:
-        """Fewer units, unbent inputs and a log link; and each sample's family and form."""
-        family, few = self.problem.data.response.family, max(2, self.arch.hidden // 4)
-        trials: list[tuple[int, str, ScaledRows, int | None]] = []
-        for number, search in enumerate(searches):
-            sample = search.sample
-            if self.chooses_size:
-                trials.append((number, family, sample, few))
-            # Behind a log link, an unbent tail would grow exponentially beyond the data.
-            if sample.warp is not None and sample.act_out != "exp":
-                trials.append((number, family, sample.unwarped(), None))
-            if self.chooses_family and (other := _log_link_for(sample)):
-                trials.append((number, other, sample.with_output("exp"), None))
-        jobs = [(name, searches[n].at_best_decay(form, units)) for n, name, form, units in trials]
-        results = yield from self._train(trainer, "Trying other forms", _SEARCH_ITERATIONS, jobs)
-        forms = [(family, search.sample) for search in searches]
-        for (n, name, form, units), (_, batch), result in zip(trials, jobs, results, strict=True):
-            if units:
-                searches[n].note_size(units, batch, result)
-            elif searches[n].is_better(form, batch, result):
-                forms[n] = name, form
+    def _other_forms(self, search: Search) -> Iterator[Form]:
+        form, sample = search.form, search.sample
+        # Behind a log link, an unbent tail would grow exponentially beyond the data.
+        if sample.warp is not None and sample.act_out != "exp":
+            yield replace(form, sample=sample.unwarped())
+        if self.chooses_family and (family := _log_link_for(sample)):
+            yield replace(form, sample=sample.with_output("exp"), family=family)
+
+    def _try_other_forms(self, trainer: Trainer, searches: list[Search]) -> Steps[list[Form]]:
+        trials = [(n, form) for n, s in enumerate(searches) for form in self._other_forms(s)]
+        jobs = [
+            (form.plan(_SEARCH_ITERATIONS), searches[n].at_best_decay(form)) for n, form in trials
+        ]
+        results = yield from _train(trainer, "Trying other forms", jobs)
+        forms = [search.form for search in searches]
+        for (n, form), (_, batch), result in zip(trials, jobs, results, strict=True):
+            if searches[n].is_better(form, batch, result):
+                forms[n] = form
         return forms
 
+    def _sized(self, form: Form, kinds: list[Kind]) -> Form:
+        """Where most members bear a heavy decay, half of their units would lie idle."""
+        is_heavy = np.median([kind.decay for kind in kinds]) > 1
+        return replace(form, units=form.units // 2) if self.chooses_size and is_heavy else form
+
     def _parts(
-        self, search: Search, sample: ScaledRows, kinds: list[Kind]
+        self, search: Search, form: Form, kinds: list[Kind]
     ) -> list[tuple[ScaledRows, Batch]]:
         """The members, in batches that each share a table."""
-        rng, parts = sample.rng(Draw.STARTS), []
-        starts = self.arch.random_weights(rng, len(kinds), None)
-        starts = with_units(self.arch, starts, np.array([kind.units for kind in kinds]))
+        sample, rng, parts = form.sample, form.sample.rng(Draw.STARTS), []
+        starts = form.arch.random_weights(rng, len(kinds), None)
         relevance = search.relevance()[np.argsort(search.sample.order)][sample.order]
-        forms = {False: sample, True: sample.stressing(relevance)}
+        tables = {False: sample, True: sample.stressing(relevance)}
         is_long = len(sample) > _MOST_ROWS_PER_MEMBER
         for _, run in groupby(enumerate(kinds), lambda n: n[0] if is_long else n[1].by_relevance):
             numbers = [number for number, _ in run]
-            form = forms[kinds[numbers[0]].by_relevance]
+            table = tables[kinds[numbers[0]].by_relevance]
             decays = np.array([kinds[number].decay for number in numbers]) * sample.usual_weight
-            batch = replace(form.batch(starts[numbers], 0), decay=decays)
+            batch = replace(table.batch(starts[numbers], 0), decay=decays)
             if is_long:
                 batch = batch.of_rows(np.sort(rng.permutation(len(sample))[:_MOST_ROWS_PER_MEMBER]))
-            parts.append((form, batch))
+            parts.append((table, batch))
         return parts
 
     def _joined(
         self,
         search: Search,
-        family: str,
+        form: Form,
         parts: list[tuple[ScaledRows, Batch]],
         results: list[Trained],
         kinds: list[Kind],
@@ -215,10 +209,10 @@ class _Committee:
             raise ValueError("Every member diverged. Use scale=True, or correct extreme values.")
         if not trained.usable.any() or (sample.number and not trained.finished.all()):
             return None
-        arch, shares = self._plan(family, 0).arch, trained.usable / trained.usable.sum()
+        family, shares = form.family, trained.usable / trained.usable.sum()
         stacks = [
-            form.ensemble(arch, result.weights, shares)
-            for (form, _), result in zip(parts, results, strict=True)
+            table.ensemble(form.arch, result.weights, shares)
+            for (table, _), result in zip(parts, results, strict=True)
         ]
         weights = np.concatenate([stack.weights for stack in stacks])[trained.usable]
         floor = (
@@ -228,7 +222,7 @@ class _Committee:
         return SampleFit(
             replace(stacks[0], weights=weights, shares=shares[trained.usable], floor=floor),
             {
-                "units": [kind.units for kind in kinds],
+                "units": [form.units] * len(kinds),
                 "decay": decays,
                 "by_relevance": [kind.by_relevance for kind in kinds],
                 "iterations": trained.iterations,

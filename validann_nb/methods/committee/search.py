@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Array
-from ...engine.batch import Batch, Trained
+from ...engine.batch import Batch, Plan, Trained
 from ...engine.network import Architecture, forward, input_derivatives
+from ...families import family_of
 from ...fitting.scaled_rows import ScaledRows
 from ..inner_search import InnerSearch
 
@@ -21,22 +22,32 @@ class Kind:
     """Of network."""
 
     decay: float
-    units: int
     by_relevance: bool = False
 
 
-def with_units(arch: Architecture, weights: Array, units: Array | int) -> Array:
-    """A rectified unit with no weights has no slope either, so it stays out of the network."""
-    weights, spare = weights.copy(), np.arange(arch.hidden) >= np.reshape(units, (-1, 1))
-    hidden_layer, output_layer = arch.layers(weights)
-    hidden_layer *= ~spare[:, :, None]
-    arch.parts(output_layer)[1][:] *= ~spare[:, None, :]
-    return weights
+@dataclass(frozen=True)
+class Form:
+    """What all members share."""
+
+    sample: ScaledRows
+    family: str
+    units: int
+
+    @property
+    def arch(self) -> Architecture:
+        inputs, outputs = len(self.sample.table) - 1, len(self.sample.target)
+        return Architecture(inputs, self.units, outputs, "relu", self.sample.act_out)
+
+    def plan(self, maxit: int) -> Plan:
+        family = family_of(replace(self.sample.problem.data.response, family=self.family))
+        return replace(family.plan(self.arch, maxit, reltol=2e-4), sparse=True)
 
 
 class Search:
-    def __init__(self, sample: ScaledRows, arch: Architecture) -> None:
-        self.sample, self.arch, self.folds = sample, arch, InnerSearch(sample, arch)
+    def __init__(self, form: Form) -> None:
+        sample = form.sample
+        self.form, self.sample, self.arch = form, sample, form.arch
+        self.folds = InnerSearch(sample, self.arch)
         self.weights = self.folds.weights * self.folds.held.any(axis=0)
         self.truth = sample.offset + sample.unit * sample.target[:, self.folds.rows].astype(float)
         self.kinds: list[Kind] = []
@@ -48,13 +59,13 @@ class Search:
             errors = np.square(outputs - self.truth).sum(axis=-2) @ self.weights
         return np.nan_to_num(errors, nan=np.inf, posinf=np.inf)
 
-    def _unseen(self, sample: ScaledRows, batch: Batch, trained: Trained) -> Array:
-        arch = replace(self.arch, act_out=sample.act_out)
-        return sample.offset + sample.unit * self.folds.unseen(arch, trained.weights, batch.table)
+    def _unseen(self, form: Form, batch: Batch, trained: Trained) -> Array:
+        outputs = self.folds.unseen(form.arch, trained.weights, batch.table)
+        return form.sample.offset + form.sample.unit * outputs
 
     def note_decays(self, batch: Batch, trained: Trained) -> None:
-        self.kinds = [Kind(decay, self.arch.hidden) for decay in DECAYS]
-        self.outputs = list(self._unseen(self.sample, batch, trained))
+        self.kinds = [Kind(decay) for decay in DECAYS]
+        self.outputs = list(self._unseen(self.form, batch, trained))
         self.networks = trained.weights.reshape(len(self.folds), len(DECAYS), -1)
         errors = self.errors(np.array(self.outputs))
         self.best = int(errors.argmin()) if np.ptp(errors.clip(max=1e300)) else len(DECAYS) // 2
@@ -113,18 +124,13 @@ class Search:
             self.arch.layers(of_fold)[0][..., 1:] *= self.relevance(slice(fold, fold + 1))
         table = self.sample.table[:, self.folds.rows]
         outputs = self.folds.unseen(self.arch, np.concatenate(list(weights)), table)
-        self.kinds += [Kind(decay, self.arch.hidden, True) for decay in DECAYS[self.near]]
+        self.kinds += [Kind(decay, True) for decay in DECAYS[self.near]]
         self.outputs += list(self.sample.offset + self.sample.unit * outputs)
 
-    def at_best_decay(self, sample: ScaledRows, units: int | None = None) -> Batch:
-        starts = with_units(self.arch, self.folds.starts, units or self.arch.hidden)
-        return self.folds.batch(sample, DECAYS[[self.best]], starts)
+    def at_best_decay(self, form: Form) -> Batch:
+        return self.folds.batch(form.sample, DECAYS[[self.best]])
 
-    def note_size(self, units: int, batch: Batch, trained: Trained) -> None:
-        self.kinds.append(Kind(DECAYS[self.best], units))
-        self.outputs += list(self._unseen(self.sample, batch, trained))
-
-    def is_better(self, other: ScaledRows, batch: Batch, trained: Trained) -> bool:
+    def is_better(self, other: Form, batch: Batch, trained: Trained) -> bool:
         theirs, ours = self._unseen(other, batch, trained)[0], self.outputs[self.best]
         return bool(self.errors(theirs) < _CLEAR_LEAD * self.errors(ours))
 
