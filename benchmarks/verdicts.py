@@ -4,6 +4,7 @@ Each table is fitted as a student would fit it, without naming groups, times or 
 Pass `tuned` or `fresh` for only that set of tables.
 """
 
+import re
 import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
@@ -32,6 +33,8 @@ def judge(table):
     truth = vn.validann(model, newdata=known_levels(model, data[aside])).diagnostics.scores
     results = [vn.validann(vn.committee(data, table.response, seed=s, **settings)) for s in SEEDS]
     answers = pd.Series([", ".join(result.verdict.values()) for result in results]).value_counts()
+    codes = [{f.code for f in result.findings if f.severity != "info"} for result in results]
+    warned = pd.Series([code for found in codes for code in found], dtype=str).value_counts()
     return {
         "table": table.source,
         "kind": table.kind,
@@ -44,6 +47,10 @@ def judge(table):
         "warned": any(finding.code == "hidden_groups" for finding in results[0].findings),
         "answers": answers.index[0],
         "seeds that agree": answers.iloc[0],
+        "dealt again": sum(
+            bool(re.search("(6|12) times", r.model.folds_in_words)) for r in results
+        ),
+        "warnings that vary": ", ".join(warned.index[warned < len(SEEDS)]),
     }
 
 

@@ -7,6 +7,7 @@ from validann_nb.api.job import Job
 from validann_nb.engine import objective as objectives
 from validann_nb.engine.activations import HIDDEN_ACTIVATIONS
 from validann_nb.engine.batch import Batch, Plan, Status
+from validann_nb.engine.curvature import LimitedCurvature
 from validann_nb.engine.network import Architecture, forward, input_derivatives, with_ones
 from validann_nb.engine.objective import Objective
 from validann_nb.engine.trainer import Trainer
@@ -96,3 +97,29 @@ def test_the_history_falls_to_the_value():
     ):
         assert (np.diff(history) < 0).all()
         assert (history[-1], len(history)) == (value, iterations + 1)
+
+
+def test_sparse_decay_squares_the_sum_of_a_units_incoming_sizes():
+    plan = Plan(Architecture(2, 1, act_hid="relu"), "squared_error", 0, sparse=True)
+    batch = problem(plan.arch, plan.loss)
+    weights = np.tile([1.0, 30, -40, 2, 3], (3, 1))
+    objective = Objective(plan, [replace(batch, row_weights=0 * batch.row_weights)])
+    by_hand = 1 + 70**2 / 2 + 2**2 + 3**2
+    np.testing.assert_allclose(objective(weights)[0], batch.decay * by_hand, rtol=2e-3)
+    by_weight = slopes(lambda weights: objective(weights)[0], batch.starts, 1).T
+    np.testing.assert_allclose(objective(batch.starts)[1], by_weight, rtol=1e-5, atol=1e-7)
+
+
+def test_limited_memory_gives_the_direction_of_bfgs_on_its_last_pairs():
+    rng, size = np.random.default_rng(0), 20
+    bowl, curvature = np.diag(rng.uniform(1, 9, size)), LimitedCurvature(np.ones(1), size)
+    moves, gradient = rng.normal(size=(30, size)), rng.normal(size=(1, size))
+    for move in moves[:, None]:
+        rho = 1 / np.vecdot(move, move @ bowl)
+        found = curvature.direction(move, move @ bowl, rho, gradient, gradient)
+    inverse = np.eye(size) * (moves[-1] @ bowl @ moves[-1]) / np.square(bowl @ moves[-1]).sum()
+    for move in moves[-curvature.MEMORY :]:
+        rho = 1 / (move @ bowl @ move)
+        turn = np.eye(size) - rho * np.outer(move, bowl @ move)
+        inverse = turn @ inverse @ turn.T + rho * np.outer(move, move)
+    np.testing.assert_allclose(found, -gradient @ inverse)

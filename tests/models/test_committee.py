@@ -35,6 +35,7 @@ def test_it_gives_useless_inputs_less_say():
     noise = pd.DataFrame(np.random.default_rng(5).normal(size=(200, 15))).add_prefix("n")
     model = vn.committee(curve(200).join(noise), "y", cv=None, seed=1)
     assert model.members["by_relevance"].mean() > 0.5
+    assert vn.validann(model).ri.loc["PaD"].filter(like="n").sum() < 25
 
 
 def test_derivatives_pass_through_the_bent_inputs():

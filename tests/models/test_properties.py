@@ -63,8 +63,8 @@ def test_the_spelling_of_labels(method, labels):
 @each_seed
 def test_a_weight_of_k_is_k_copies(method, seed):
     table, weights = table_for(method), np.random.default_rng(seed).integers(0, 4, 40)
-    weighted = fit(method, table, weights=weights, seed=seed)
-    copied = fit(method, table.loc[table.index.repeat(weights)], seed=seed)
+    weighted = fit(method, table, weights=weights, seed=seed, cv=10)
+    copied = fit(method, table.loc[table.index.repeat(weights)], seed=seed, cv=10)
     alike(outputs(copied, table), outputs(weighted, table))
     alike(copied.scores, weighted.scores)
 

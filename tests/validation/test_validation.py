@@ -57,7 +57,7 @@ def test_gaps_in_different_rows_are_dropped_and_never_differenced_across():
 
 def test_sensitivities_are_the_slopes_of_predict(any_model):
     model, table = any_model
-    table = table.dropna()
+    table = table.dropna().eval("a = a + 0.01")  # a rectified unit may bend just at a fitted row
     step = [outputs(model, table.assign(a=table.a + shift)) for shift in (1e-6, -1e-6)]
     slopes, result = (step[0] - step[1]) / 2e-6, vn.validann(model, x=table)
     if len(model.levels) > 2:

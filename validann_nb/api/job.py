@@ -62,7 +62,7 @@ class Job(Generic[R]):
                     bar = _progress_bar(self.progress)
                 if bar is not None:
                     bar.set_description_str(self.progress.stage, refresh=False)
-                    bar.update(max(0, 100 * self.progress.fraction - bar.n))
+                    bar.update(100 * self.progress.fraction - bar.n)
         finally:
             if bar is not None:
                 bar.close()

@@ -119,7 +119,8 @@ def sweep(
     try:
         if executor is None:
             yield from fit_in_turn(
-                {name: partial(recipe.start, **call) for name, call in calls.items()}, results
+                {name: partial(recipe.start_among_others, call) for name, call in calls.items()},
+                results,
             )
         else:
             yield from _fit_on(executor, recipe, calls, results)
@@ -157,7 +158,7 @@ def fit_in_turn(
 
 
 def _fit_or_explain(method: str, settings: dict[str, Any]) -> Any:
-    job = RECIPES[method].start(**settings)
+    job = RECIPES[method].start_among_others(settings)
     try:
         while job.step():
             pass

@@ -24,6 +24,8 @@ SMALL_TABLE, LARGE_TABLE = 200, 50_000
 FORWARD = "forward"
 # Up to each number of rows, how often the folds are dealt, so that no one deal decides the answer.
 _REPLICATES = {50: 4, 100: 3, 400: 2}
+# A close call on a table of up to so many rows gets this many times the deals, up to a most.
+_ROWS_TO_DEAL_AGAIN, _TIMES_THE_DEALS, MOST_DEALS = 1000, 6, 12
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,19 @@ def is_forward(table: TypedTable, cv: Any) -> bool:
     return isinstance(cv, str) and cv == FORWARD and cv not in table.frame.columns
 
 
+def _is_auto(table: TypedTable, cv: Any) -> bool:
+    return cv is True or (isinstance(cv, str) and cv == "auto" and cv not in table.frame)
+
+
 def folds_to_deal(table: TypedTable, cv: Any) -> int | None:
     """How many, at the least; None if the folds are the user's own, or go forward in time."""
-    if is_off(cv) or cv is True or (isinstance(cv, str) and cv == "auto" and cv not in table.frame):
+    if is_off(cv) or _is_auto(table, cv):
         return 5
     return whole_number("cv", cv, 2) if isinstance(cv, Real) else None
+
+
+def may_deal_again(table: TypedTable, cv: Any, data: ModelFrame) -> bool:
+    return _is_auto(table, cv) and len(data.rows) <= _ROWS_TO_DEAL_AGAIN
 
 
 def make_folds(
@@ -79,6 +89,7 @@ def make_folds(
     cv: Any,
     rng: np.random.Generator,
     usual: int | None,
+    again: bool = False,
 ) -> tuple[list[Fold], str]:
     """Folds as positions among the rows used, and how they were made, in words."""
     if is_off(cv):
@@ -89,7 +100,7 @@ def make_folds(
     if is_forward(table, cv):
         return _forward_folds(data, scheme)
     if not columns and isinstance(cv, str | Real):
-        return _dealt_folds(data, scheme, cv, rng, usual)
+        return _dealt_folds(data, scheme, cv, rng, usual, again)
     if columns or not hasattr(cv, "split"):
         parts = [table.column(part, "cv") for part in columns or [cv]]
         splits: Iterable[Any] = (
@@ -108,7 +119,12 @@ def make_folds(
 
 
 def _dealt_folds(
-    data: ModelFrame, scheme: Scheme, cv: Any, rng: np.random.Generator, usual: int | None
+    data: ModelFrame,
+    scheme: Scheme,
+    cv: Any,
+    rng: np.random.Generator,
+    usual: int | None,
+    again: bool,
 ) -> tuple[list[Fold], str]:
     rows = scheme.rows
     units = scheme.units(np.arange(len(rows)))
@@ -128,7 +144,7 @@ def _dealt_folds(
             f"Use {fewer}cv=None to skip cross-validation."
         )
     _check_size(wanted, len(rows))
-    folds = list(map(scheme.checked, _deals(scheme, units, wanted, auto, rng)))
+    folds = list(map(scheme.checked, _deals(scheme, units, wanted, auto, rng, again)))
     order = f"in the order of {data.ordered_by}" if data.ordered_by else "of consecutive rows"
     if len(folds) == 1:
         how = f"the last fifth, {order}" if scheme.in_runs else "a random fifth of the rows"
@@ -141,7 +157,9 @@ def _dealt_folds(
         how = f"{wanted} {'stratified' if evenly else 'random'} folds"
     if rows.groups is not None:
         how += ", groups kept whole"
-    return folds, how + (f", dealt {len(folds) // wanted} times" if len(folds) > wanted else "")
+    if len(folds) > wanted:
+        how += f", {'each fitted' if scheme.in_runs else 'dealt'} {len(folds) // wanted} times"
+    return folds, how
 
 
 def _distinct_rows(scheme: Scheme, units: Array) -> int:
@@ -149,19 +167,23 @@ def _distinct_rows(scheme: Scheme, units: Array) -> int:
 
 
 def _deals(
-    scheme: Scheme, units: Array, wanted: int, auto: bool, rng: np.random.Generator
+    scheme: Scheme, units: Array, wanted: int, auto: bool, rng: np.random.Generator, again: bool
 ) -> list[Fold]:
     rows, times = len(units), 1
     if auto and not scheme.in_runs and units.max() + 1 > 2:
         distinct = _distinct_rows(scheme, units)
         times = next((times for most, times in _REPLICATES.items() if distinct <= most), 1)
+    if again:
+        times = min(_TIMES_THE_DEALS * times, MOST_DEALS)
     held = np.concatenate([scheme.deal(np.arange(rows), units, wanted, rng) for _ in range(times)])
     if auto and units.max() >= LARGE_TABLE:
         held = held[-1:]
     return [Fold(np.flatnonzero(~tested), np.flatnonzero(tested)) for tested in held]
 
 
-def new_group_folds(scheme: Scheme, folds: list[Fold], rng: np.random.Generator) -> list[Fold]:
+def new_group_folds(
+    scheme: Scheme, folds: list[Fold], rng: np.random.Generator, again: bool = False
+) -> list[Fold]:
     """Folds that hold the hidden groups out whole, unless these folds do so already."""
     if scheme.rows.hidden is None or not folds:
         return []
@@ -169,7 +191,7 @@ def new_group_folds(scheme: Scheme, folds: list[Fold], rng: np.random.Generator)
     if not any(map(scheme.mixes, folds)):
         return []
     units = scheme.units(np.arange(len(scheme.rows)))
-    dealt = _deals(scheme, units, min(5, int(units.max()) + 1), True, rng)
+    dealt = _deals(scheme, units, min(5, int(units.max()) + 1), True, rng, again)
     return [
         fold for fold in dealt[: 1 if len(units) > LARGE_TABLE else None] if len(fold.train) > 1
     ]

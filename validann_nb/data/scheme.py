@@ -66,7 +66,8 @@ class Scheme:
         if self.wholes is not None and not self.in_runs:
             numbers = deal_evenly(units, strata, folds, rng)
         else:
-            numbers = deal(units, strata, folds, None if self.in_runs else rng)
+            known = None if self.rows.hidden is None else self.rows.hidden.codes[positions]
+            numbers = deal(units, strata, folds, None if self.in_runs else rng, known)
         return numbers == np.arange(folds)[:, None]
 
     def inner_folds(
@@ -120,8 +121,17 @@ def stretches(moments: Array) -> Array:
     return moments // max(1, int(np.sqrt(moments.max())))
 
 
-def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generator | None) -> Array:
-    """A fold number per row. Rows of a unit stay together; with no rng, folds are runs of units."""
+def deal(
+    units: Array,
+    strata: Array | None,
+    folds: int,
+    rng: np.random.Generator | None,
+    spread: Array | None = None,
+) -> Array:
+    """A fold number per row. Rows of a unit stay together; with no rng, folds are runs of units.
+
+    Within each stratum, the units that share a code in `spread` go to different folds.
+    """
     total = int(units.max()) + 1
     if rng is None:
         sizes = np.bincount(units)
@@ -130,11 +140,11 @@ def deal(units: Array, strata: Array | None, folds: int, rng: np.random.Generato
         blocks = starts if len(np.unique(starts)) == folds else np.arange(total) * folds // total
         return blocks[units]
     order = rng.permutation(total)
-    if strata is not None:
-        unit_strata = np.empty(total, int)
+    for key in (key for key in (spread, strata) if key is not None):
+        of_units = np.empty(total, int)
         # Numbered by first appearance, so that the spelling of labels cannot matter.
-        unit_strata[units] = pd.factorize(strata)[0]
-        order = order[np.argsort(unit_strata[order], kind="stable")]
+        of_units[units] = pd.factorize(key)[0]
+        order = order[np.argsort(of_units[order], kind="stable")]
     numbers = np.empty(total, int)
     numbers[order] = np.arange(total) % folds
     return numbers[units]

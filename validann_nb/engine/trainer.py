@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from math import ceil
 from time import perf_counter, sleep
@@ -34,6 +34,17 @@ class Progress:
 T = TypeVar("T")
 # Send True instead of calling next() to ask for a stop that keeps what has finished.
 Steps = Generator[Progress, bool | None, T]
+
+
+def renamed(steps: Steps[T], stage: str) -> Steps[T]:
+    """The same steps, all as one stage."""
+    with closing(steps):
+        try:
+            progress = next(steps)
+            while True:
+                progress = steps.send((yield replace(progress, stage=stage)))
+        except StopIteration as end:
+            return end.value
 
 
 class _Chunk:

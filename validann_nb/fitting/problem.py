@@ -10,7 +10,14 @@ import numpy as np
 
 from ..checks import real_number, true_or_false, whole_number
 from ..data.dependence import with_dependence
-from ..data.folds import folds_to_deal, is_forward, make_folds, new_group_folds, partition_columns
+from ..data.folds import (
+    folds_to_deal,
+    is_forward,
+    make_folds,
+    may_deal_again,
+    new_group_folds,
+    partition_columns,
+)
 from ..data.hidden_groups import by_identifier
 from ..data.model_frame import ModelFrame, prepare
 from ..data.scheme import Fold, Scheme
@@ -85,6 +92,7 @@ class Problem:
     thresholds: ThresholdRule
     new_group_folds: list[Fold]
     executor: Executor | None = None
+    dealt_again: "Problem | None" = None  # with more folds, should these leave a close call
 
     @property
     def all_folds(self) -> list[Fold]:
@@ -128,10 +136,18 @@ def new_problem(
     scheme = Scheme(
         frame.rows, frame.response.is_classes, order_matters or frame.rows.time is not None
     )
-    rng = np.random.default_rng([seed, Draw.FOLDS])
-    folds, in_words = make_folds(table, frame, scheme, cv, rng, usual_folds)
-    scale, by_group = true_or_false("scale", scale), new_group_folds(scheme, folds, rng)
-    return Problem(frame, scheme, folds, in_words, seed, scale, rule, by_group, executor)
+    scale = true_or_false("scale", scale)
+
+    def dealt(again: bool) -> Problem:
+        rng = np.random.default_rng([seed, Draw.FOLDS])
+        folds, in_words = make_folds(table, frame, scheme, cv, rng, usual_folds, again)
+        by_group = new_group_folds(scheme, folds, rng, again)
+        return Problem(frame, scheme, folds, in_words, seed, scale, rule, by_group, executor)
+
+    problem = dealt(again=False)
+    return (
+        replace(problem, dealt_again=dealt(True)) if may_deal_again(table, cv, frame) else problem
+    )
 
 
 OPTIONS_DOC = """\

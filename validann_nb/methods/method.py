@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -9,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from ..data.labels import plain_label
-from ..engine.trainer import Steps
+from ..engine.trainer import Steps, renamed
 from ..fitting.crossval import Outcome
 from ..fitting.model import FittedModel, Variable
 from ..fitting.problem import DEFAULT_OPTIONS
 from ..statements import Finding
+from ..validation.diagnostics import diagnose
 from ..validation.structure import Structure
+from ..validation.verdict import is_close_call
 from ..views.blocks import Section
 from ..views.sections.networks import network_section
 from ..words import listed
@@ -103,7 +106,8 @@ class FittingMethod(Method):
         self.signature = inspect.Signature([*own, *shared])
         self.defaults = {name: p.default for name, p in self.signature.parameters.items()}
 
-    def fit(self, given: dict[str, Any]) -> Steps[FittedModel]:
+    def fit(self, given: dict[str, Any], settle: bool) -> Steps[FittedModel]:
+        """With `settle`, a verdict that other folds could change gets more of them."""
         arguments = self.defaults | given
         settings = {
             name: _as_literal(name, value)
@@ -111,11 +115,26 @@ class FittingMethod(Method):
             if name not in ("data", "executor")
         }
         outcome = yield from type(self).steps(**arguments)
+        model, longer = self._model(outcome, settings), outcome.problem.dealt_again
+        may_settle = settle and longer and model.validation and not model.stopped
+        if not (may_settle and is_close_call(diagnose(model))):
+            return model
+        again = arguments | {"data": longer, "response": None, "predictors": None}
+        with suppress(ValueError):  # if it is stopped or too large, the first folds stand
+            steps = type(self).steps(**again)
+            outcome = yield from renamed(steps, "A close call: testing on more folds")
+        return self._model(outcome, settings) if outcome.fit.share_done == 1 else model
+
+    def _model(self, outcome: Outcome, settings: dict[str, Any]) -> FittedModel:
         data, fit = outcome.problem.data, outcome.fit
-        settings |= outcome.resolved | {
-            "predictors": data.encoding.names,
-            "seed": outcome.problem.seed,
-        }
+        settings = (
+            settings
+            | outcome.resolved
+            | {
+                "predictors": data.encoding.names,
+                "seed": outcome.problem.seed,
+            }
+        )
         if data.time_column is not None:
             settings["time"] = data.time_column
         members = pd.DataFrame(fit.members)

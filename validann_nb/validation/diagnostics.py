@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..data.folds import MOST_DEALS
 from ..families.scores import interval_table, score_table
 from ..fitting.digest import Digest
 from ..fitting.model import FittedModel
@@ -27,6 +28,7 @@ class Diagnostics:
     row_labels: bool = True  # whether rows go by their index, and not by position
     replicate: int = 0  # of the folds, whose held-out rows are `pairs`
     on_new: Structure | None = None  # for what is worked out row by row
+    bar: float = 1.0  # multiplies the evidence that a finding needs, to tell a close call
 
     @cached_property
     def pairs(self) -> Predictions | None:
@@ -73,10 +75,10 @@ class Diagnostics:
 
     @property
     def replicates(self) -> list["Diagnostics"]:
-        """The same for each of the first few deals of the folds."""
+        """The same for each deal of the folds, or the first dozen."""
         validation = self.model.validation if self.model and self.given is None else None
         deals = validation.replicates[-1] + 1 if validation else 1
-        return [self, *(replace(self, replicate=n) for n in range(1, min(deals, 5)))]
+        return [self, *(replace(self, replicate=n) for n in range(1, min(deals, MOST_DEALS)))]
 
     @cached_property
     def scores(self) -> pd.DataFrame | None:

@@ -25,7 +25,9 @@ def all_findings(diagnostics: Diagnostics) -> list[Finding]:
                 if f.about_the_fit or f.validity == STRUCTURAL or not diagnostics.given
             ]
         else:
-            found = [replace(f, about_the_fit=True) for rule in _ABOUT_THE_FIT for f in rule(model)]
+            found = [f for rule in _ABOUT_THE_FIT for f in rule(model)]
+            found = [*skill.hidden_groups(model, diagnostics.bar), *found]
+            found = [replace(finding, about_the_fit=True) for finding in found]
         stored = {finding.code for finding in found if not finding.about_the_fit} - {"leakage"}
         rules = (*_RULES, _in_most_replicates)
         found += [f for rule in rules for f in rule(diagnostics) if f.code not in stored]

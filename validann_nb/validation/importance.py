@@ -1,6 +1,7 @@
 """How much each predictor matters. Scores are (members, predictors), or one line for the model."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -83,7 +84,7 @@ def from_derivatives(
 
 def from_shuffling(
     judged: Sequence[tuple[Callable[[Array], Array], Array]],
-    family: Family,
+    family: Family | None,
     rows: tuple[Array, Array, Array],
     shuffled_rows: int,
     sets: list[list[int]] | None = None,
@@ -91,7 +92,8 @@ def from_shuffling(
     """The rise in mean loss. Each function is judged on its own positions in (values, y, weights).
 
     Values are shuffled across all rows, since a fold of a small table may hold only one or two.
-    Each of `sets` is shuffled as one; by default each predictor is alone.
+    Each of `sets` is shuffled as one; by default each predictor is alone. With no family the
+    loss is the squared change in the outputs, which is free of the observations' noise.
     """
     values, y, weights = rows
     tested = sum(len(positions) for _, positions in judged)
@@ -103,15 +105,21 @@ def from_shuffling(
         repeated = np.tile(positions, repeats)
         table, others = values.take(repeated, axis=1), donors[:, positions].ravel()
         observed, counts = y[repeated], weights[repeated]
-        intact = family.output_losses(outputs(table), observed) @ counts
+        before = outputs(table)
+        loss_of = partial(family.output_losses, y=observed) if family else partial(_change, before)
+        intact = loss_of(before) @ counts
         losses = []
         for lines in sets or [[number] for number in range(len(values))]:
             table[lines] = values[lines].take(others, axis=1)
-            losses.append(family.output_losses(outputs(table), observed) @ counts)
+            losses.append(loss_of(outputs(table)) @ counts)
             table[lines] = values[lines].take(repeated, axis=1)
         rises += np.transpose(losses - intact)
         total_weight += counts.sum()
     return np.atleast_2d(rises / total_weight)
+
+
+def _change(before: Array, after: Array) -> Array:
+    return np.square(after - before).sum(axis=-2)
 
 
 def moving_together(values: Array, numbers: list[int]) -> list[list[int]]:

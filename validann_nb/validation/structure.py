@@ -22,7 +22,7 @@ from .profiles import CURVES, STEPS, Profile, grid_of, outline, profile, rounded
 
 # The spread over members costs as many times more as there are members, so it uses a sample.
 _ROWS_FOR_SPREAD = 1000
-_MOST_INTERACTING = 8
+_MOST_INTERACTING, _MOST_FITS = 8, 30
 # Without its rows, a page shows nothing that rests on fewer than this.
 FEWEST_TO_SHOW = 3
 
@@ -273,14 +273,14 @@ class Structure:
         model = self.model
         if (rows := model.rows) is None:
             return None
-        fits: list[Any] = list(model.validation.predictors[:10] if model.validation else [])
-        some, known = evenly(len(rows), _ROWS_FOR_SPREAD // 4), (rows.values, rows.y, rows.weights)
+        fits: list[Any] = list(model.validation.predictors[:_MOST_FITS] if model.validation else [])
+        shuffled = 5 * _ROWS_FOR_SPREAD // max(len(fits), 5)
+        some, known = evenly(len(rows), shuffled), (rows.values, rows.y, rows.weights)
 
         def shares(outputs: Any) -> Array:
             # Each is judged on the same rows, so that only the fits differ.
             judged = [(partial(outputs, model.encoding), some)]
-            rises = importance.from_shuffling(judged, model.family, known, len(some))
-            return self._as_shares(np.maximum(rises, 0))
+            return self._as_shares(importance.from_shuffling(judged, None, known, shuffled))
 
         if model.networks and model.networks.is_single and self.peer_count > 1:
             stacks = [fit.peers for fit in fits or [model.networks] if len(fit.weights) > 1]
@@ -288,7 +288,7 @@ class Structure:
             return ("starts", np.sqrt(np.mean(variances, axis=0))) if stacks else None
         if len(fits) < 2:
             return None
-        return "folds", np.std([shares(fit.outputs)[0] for fit in fits[:5]], axis=0, ddof=1)
+        return "folds", np.std([shares(fit.outputs)[0] for fit in fits], axis=0, ddof=1)
 
     @cached_property
     def drivers(self) -> Array:

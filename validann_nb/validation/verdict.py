@@ -1,6 +1,7 @@
 """The three answers, and the checks that each rests on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +19,11 @@ from ..statements import (
 )
 from ..words import count, listed, number, two_digits
 from .diagnostics import Diagnostics
+from .findings import all_findings
 from .rules import classes, errors
 from .skill_in_words import skill_in_words
 
-_FEWEST_FOR_SKILL = 5
+_FEWEST_FOR_SKILL, _NEAR_THE_BAR = 5, 1.45
 _QUESTIONS = {
     PREDICTIVE: "Does it predict rows it has not seen?",
     REPLICATIVE: "Do its errors look like plain noise?",
@@ -195,3 +197,10 @@ _PARTS = {
     REPLICATIVE: (_replicative_checks, _replicative),
     STRUCTURAL: (_structural_checks, _structural),
 }
+
+
+def is_close_call(diagnostics: Diagnostics) -> bool:
+    """Whether an answer hangs on evidence so near its bar that other folds could change it."""
+    judged = [replace(diagnostics, bar=bar) for bar in (1 / _NEAR_THE_BAR, _NEAR_THE_BAR)]
+    strict, lenient = ([v.status for v in verdicts(one, all_findings(one))] for one in judged)
+    return strict != lenient

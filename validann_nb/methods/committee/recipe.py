@@ -24,6 +24,7 @@ from .search import DECAYS, Form, Kind, Search
 _SEARCH_ITERATIONS, _REFINING_ITERATIONS, _MEMBER_ITERATIONS = 60, 40, 200
 # Beyond this, each member learns from a sample of its own, and together they see more.
 _MOST_ROWS_PER_MEMBER = 50_000
+_MANY_IDS = 12
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,7 @@ def committee(
     described, rows = problem.data.response, distinct_rows(problem)
     if members is None:
         members = 20 if rows <= 3000 else 12 if rows <= 12_000 else 6
-    units = (
-        min(7 * usual_size(problem, rows) // 2, 48)
-        if size is None
-        else whole_number("size", size, 1)
-    )
+    units = _usual_units(problem, rows) if size is None else whole_number("size", size, 1)
     inputs, act_out = len(problem.data.encoding.indicators), family_of(described).inverse_link
     arch = Architecture(inputs, units, described.outputs)
     members = whole_number("members", members, 1)
@@ -82,6 +79,12 @@ def committee(
     recipe = _Committee(problem, members, units, size is None, chooses and not described.is_classes)
     fits, held_out = yield from cross_validate(problem, recipe.fit, act_out, warped=True)
     return Outcome(_of_family(problem, fits[0].details.family), fits[0], held_out)
+
+
+def _usual_units(problem: Problem, rows: int) -> int:
+    units = min(7 * usual_size(problem, rows) // 2, 48)
+    # Each unit has a weight for every id, and those only shift a curve that few units can draw.
+    return units // 2 if problem.data.encoding.of_ids.sum() > _MANY_IDS else units
 
 
 def _of_family(problem: Problem, family: str) -> Problem:

@@ -14,6 +14,7 @@ from ..inner_search import InnerSearch
 DECAYS = np.array([0.002, 0.015, 0.08, 0.35, 1.4, 6])
 # Two forms of a table are compared by a few networks only, so a small lead is no reason to switch.
 _CLEAR_LEAD = 0.96
+_CHANCE = 0.7  # standard errors
 _MOST_SLOPES = 2_000_000
 
 
@@ -67,10 +68,20 @@ class Search:
         self.kinds = [Kind(decay) for decay in DECAYS]
         self.outputs = list(self._unseen(self.form, batch, trained))
         self.networks = trained.weights.reshape(len(self.folds), len(DECAYS), -1)
-        errors = self.errors(np.array(self.outputs))
-        self.best = int(errors.argmin()) if np.ptp(errors.clip(max=1e300)) else len(DECAYS) // 2
+        self.best = self._best_decay()
         self.near = np.arange(3) + np.clip(self.best - 1, 0, len(DECAYS) - 3)
         self.evidence = np.array([self._evidence(fold) for fold in range(len(self.folds))])
+
+    def _best_decay(self) -> int:
+        """The heaviest of those that trail the leader by no more than chance would explain."""
+        errors = self.errors(np.array(self.outputs))
+        if not np.ptp(errors.clip(max=1e300)):
+            return len(DECAYS) // 2
+        with np.errstate(all="ignore"):
+            losses = np.square(self.outputs - self.truth).sum(axis=-2) * self.weights
+            behind = losses - losses[errors.argmin()]
+            close = behind.sum(axis=1) <= _CHANCE * np.linalg.norm(behind, axis=1)
+        return int(np.flatnonzero(close & np.isfinite(errors)).max())
 
     def _evidence(self, fold: int) -> Array:
         """Per line, sums over held-out rows of its predictor's part in the prediction: that
@@ -137,10 +148,13 @@ class Search:
     def seats(self, members: int) -> tuple[list[Kind], Array]:
         """Each seat goes to the kind that most lowers the error of the mean; and that mean."""
         outputs, total, chosen = np.array(self.outputs), np.zeros_like(self.truth), []
+        first = self.near[0]  # lighter decays have shown no real lead
         # A kind that wins by luck should not take every seat, so the decays around it get one each.
         for seat in range(members):
             errors = self.errors((total + outputs) / (seat + 1))
-            best = int(errors.argmin()) if errors.min() < errors.max() else self.best
+            best = (
+                int(errors[first:].argmin()) + first if errors.min() < errors.max() else self.best
+            )
             if members >= 8 and seat < len(self.near):
                 best = self.near[seat]
             chosen.append(best)

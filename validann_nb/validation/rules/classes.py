@@ -65,7 +65,10 @@ def miscalibrated(diagnostics: Diagnostics) -> Iterator[Finding]:
     large = gap > (min(0.1, (1 - commonest_share(pairs)) / 2) if pairs.response.is_binary else 0.1)
     shares = np.bincount(pairs.obs.astype(int), pairs.weights) / pairs.weights.sum()
     loss, of_frequencies = mean(family.losses(pairs), pairs.weights), special.entr(shares).sum()
-    if large and special.chdtrc(len(rows), surprise * len(pairs) / rows.sum()) < 0.001:
+    if (
+        large
+        and special.chdtrc(len(rows), surprise * len(pairs) / rows.sum()) < 0.001**diagnostics.bar
+    ):
         evidence = f"They are off by {number(100 * gap, 2)} percentage points on average."
     elif loss > 1.25 * of_frequencies > 0:
         evidence = (

@@ -67,7 +67,7 @@ def biased(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
         )
     elif len(pairs) >= _FEWEST_NEIGHBOURS and spread > 0.01 * pairs.obs.std():
         share, p_value = residuals.trend(pairs)
-        if share > 0.2 and p_value < 0.001:
+        if share > 0.2 * diagnostics.bar and p_value < 0.001:
             yield Finding(
                 "biased",
                 "warning",
@@ -94,7 +94,7 @@ def spatial_pattern(diagnostics: Diagnostics) -> Iterator[Finding]:
     if len(known) < ROWS_FOR_A_TEST:
         return
     moran, noise = residuals.spatial_correlation(errors[known], places[:, known])
-    if moran > max(0.2, 3 * noise):
+    if moran > max(0.2, 3 * noise) * np.sqrt(diagnostics.bar):
         yield Finding(
             "spatial_pattern",
             "warning",
@@ -116,7 +116,7 @@ def autocorrelated(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Fin
     needed = np.maximum(0.2, np.where(np.arange(len(correlations)), 4, 2.8) / np.sqrt(counts + 1))
     needed[counts < _FEWEST_NEIGHBOURS] = np.inf
     lag = int((np.abs(correlations) / needed).argmax())
-    if abs(correlations[lag]) > needed[lag]:
+    if abs(correlations[lag]) > needed[lag] * np.sqrt(diagnostics.bar):
         yield Finding(
             "autocorrelated",
             "warning",
@@ -140,7 +140,8 @@ def heteroscedastic(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Fi
                 along[f"'{predictor.name}'"] = values
     for number_tried, (name, values) in enumerate(along.items()):
         sizes, p_value = residuals.spread_by_third(pairs.residuals, values)
-        if sizes.max() > 1.8 * sizes.min() and p_value < (0.0005 if number_tried else 0.005):
+        unlikely = p_value < (0.0005 if number_tried else 0.005) ** diagnostics.bar
+        if unlikely and sizes.max() > (1 + 0.8 * diagnostics.bar) * sizes.min():
             times = f"{number(sizes.max() / sizes.min(), 2)} times" if sizes.min() else "far"
             yield Finding(
                 "heteroscedastic",
@@ -164,7 +165,7 @@ def non_normal(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding
         shape = summary_statistics(pairs.residuals, pairs.weights)
         yield Finding(
             "non_normal",
-            "warning" if crookedness > 0.05 else "info",
+            "warning" if crookedness > 0.05 * diagnostics.bar else "info",
             REPLICATIVE,
             "Errors are not bell-shaped",
             f"Their skewness is {shape['skewness']:.2f} and their kurtosis "
@@ -184,7 +185,7 @@ def _are_peaks(pairs: Predictions, far: Array) -> bool:
 @_on_residuals(FEWEST_ROWS)
 def outliers(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
     distances = residuals.robust_distances(pairs.residuals)
-    limit = 5 + 30 / len(pairs)
+    limit = (5 + 30 / len(pairs)) * diagnostics.bar**0.25
     far = np.flatnonzero((distances > limit) & (np.abs(pairs.residuals) > 0.5 * pairs.obs.std()))
     if len(far):
         worst = far[np.argsort(-distances[far])[:5]]
@@ -196,7 +197,7 @@ def outliers(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
         )
         yield Finding(
             "outliers",
-            "warning" if share > 0.2 else "info",
+            "warning" if share > 0.2 * diagnostics.bar else "info",
             REPLICATIVE,
             "Some rows are missed by far",
             f"In {count(len(far), 'row')} the error is over {int(limit)} times the usual size. "

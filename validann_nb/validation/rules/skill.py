@@ -58,7 +58,8 @@ def against_a_constant(diagnostics: Diagnostics) -> Iterator[Finding]:
         if line["Kappa"] < max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs)))):
             yield _no_skill(f"Kappa is {number(line['Kappa'])}, where 0 is chance.", True)
         return
-    lead, unsure = line[name] - family.no_skill, line[f"{name}_lower"] <= family.no_skill
+    lead = (line[name] - family.no_skill) * np.sqrt(diagnostics.bar)
+    unsure = lead <= line[name] - line[f"{name}_lower"]
     evidence = (
         f"On the {pairs.rows} its {name} is {line[name]:z.2f} (95% interval "
         f"{line[f'{name}_lower']:z.2f} to {line[f'{name}_upper']:z.2f}), where "
@@ -85,12 +86,13 @@ def against_persistence(diagnostics: Diagnostics) -> Iterator[Finding]:
         return
     errors = scores[model.family.error_name]
     own, past = errors.iloc[0], errors["persistence"]
-    if own > 0.97 * past:
+    ratio = own / past / diagnostics.bar**0.1
+    if ratio > 0.97:
         yield Finding(
             "persistence",
-            "problem" if own >= past else "warning",
+            "problem" if ratio >= 1 else "warning",
             PREDICTIVE,
-            f"It does {'no' if own >= past else 'hardly'} better than repeating the last value",
+            f"It does {'no' if ratio >= 1 else 'hardly'} better than repeating the last value",
             f"Its {model.family.error_in_words} is {number(own)}, and {number(past)} for the "
             "response's own last value.",
             "Use the last value as the forecast, or find predictors of the change from it.",
@@ -98,13 +100,13 @@ def against_persistence(diagnostics: Diagnostics) -> Iterator[Finding]:
         )
 
 
-def hidden_groups(model: FittedModel) -> Iterator[Finding]:
+def hidden_groups(model: FittedModel, bar: float) -> Iterator[Finding]:
     if not model.hidden_groups or model.rows is None or model.rows.hidden is None:
         return
     family, (words, errors) = model.family, _errors(model)
     known, new = model.scores.loc[["held_out", "new_groups"], family.skill_name]
     loss = (known - new) / (1 - family.no_skill)  # as a share of all the skill that there can be
-    if loss > 0.1 or (loss > 0.015 and 1 - new > 1.33 * (1 - known)):
+    if loss > 0.06 * bar or (loss > 0.015 * bar and known - new > 0.33 * bar * (1 - known)):
         error = (
             ""
             if model.response.is_classes
@@ -233,7 +235,7 @@ def few_rows(diagnostics: Diagnostics) -> Iterator[Finding]:
         )
 
 
-ABOUT_THE_FIT = (hidden_groups, overfit)
+ABOUT_THE_FIT = (overfit,)
 RULES = (
     not_validated,
     against_a_constant,

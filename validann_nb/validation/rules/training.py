@@ -62,7 +62,7 @@ def unstable_importance(diagnostics: Diagnostics) -> Iterator[Finding]:
         advice = "Keep one of the two, or read their importance as a pair."
     elif others := structure.other_fits:
         what, spreads = others
-        if not spreads.max() > 15:
+        if not spreads.max() > 20 * diagnostics.bar:
             return
         evidence = (
             f"Between {what}, the share of '{structure.model.predictors[spreads.argmax()]}' varies "

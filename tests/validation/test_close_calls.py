@@ -1,0 +1,69 @@
+"""A verdict that other folds could change gets more of them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from samples import codes, curve, fit
+
+import validann_nb as vn
+from validann_nb.data.scheme import deal
+from validann_nb.methods import method
+from validann_nb.validation.verdict import is_close_call
+
+
+@pytest.fixture
+def always_close(monkeypatch):
+    monkeypatch.setattr(method, "is_close_call", lambda _: True)
+
+
+@pytest.mark.parametrize(("times", "close"), [(1, False), (1.8, True), (4, False)])
+def test_evidence_near_its_bar_is_a_close_call(times, close):
+    rng, sim = np.random.default_rng(0), np.linspace(0, 20, 3000)
+    errors = rng.normal(size=3000) * np.where(sim > 13.4, times, 1)
+    result = vn.validann(obs=sim + errors, sim=sim)
+    assert is_close_call(result.diagnostics) == close
+    assert ("heteroscedastic" in codes(result)) == (times > 1) or close
+
+
+def test_a_clear_case_is_not_dealt_again():
+    assert fit("ann", curve(500)).folds_in_words == "5 random folds"
+
+
+def test_more_folds_leave_the_model_and_its_first_deal_as_they_were(always_close):
+    table = curve(450)
+    once, often = fit("ann", table, cv=5, decay=0.1), fit("ann", table, decay=0.1)
+    assert often.folds_in_words == "5 random folds, dealt 6 times"
+    assert len(once.validation.folds) == 5
+    np.testing.assert_allclose(often.predict(table), once.predict(table), atol=1e-3)
+    np.testing.assert_array_equal(often.validation.folds[0].test, once.validation.folds[0].test)
+
+
+def test_a_stop_during_the_further_folds_keeps_the_first(always_close):
+    job = vn.committee.start(curve(450), "y", members=3, size=4, seed=1)
+    while "close call" not in job.progress.stage:
+        assert job.step()
+    job.stop()
+    assert (job.result().folds_in_words, job.result().stopped) == ("5 random folds", False)
+
+
+def test_a_sweep_keeps_its_common_folds(always_close):
+    models = vn.sweep(vn.ann, curve(450), "y", size="1,2", decay=0.1, seed=1).models
+    assert [model.folds_in_words for model in models] == ["5 random folds"] * 2
+
+
+def test_each_groups_rows_are_spread_over_the_folds():
+    groups, classes = np.repeat(np.arange(12), 10), np.repeat([0, 1, 0], 40)
+    folds = deal(np.arange(120), classes, 5, np.random.default_rng(0), groups)
+    assert (np.bincount(5 * groups + folds) == 2).all()
+
+
+def test_fits_that_lean_on_different_predictors_are_unstable():
+    table = curve(200).eval("y = a + 0.01 * y").eval("z = b + 0.01 * y")
+    on_a, on_b = (fit("committee", table, y, ["a", "b", "c"], cv=4) for y in "yz")
+    assert "unstable_importance" not in codes(on_a)
+    halves = on_a.validation.predictors[:2] + on_b.validation.predictors[:2]
+    mixed = replace(on_a, validation=replace(on_a.validation, predictors=halves))
+    spreads = vn.validann(mixed).diagnostics.structure.other_fits[1]
+    assert spreads == pytest.approx([np.std([100, 100, 0, 0], ddof=1)] * 2 + [0], abs=0.5)
+    assert "unstable_importance" in codes(mixed)
