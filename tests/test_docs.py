@@ -18,7 +18,7 @@ from validann_nb.methods import offered_methods
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 RELEASED = json.loads((ROOT / "tests/stored/manual_0.1.0.json").read_text("utf-8"))
-NOTEBOOKS = {path.stem: path for path in sorted(ROOT.glob("example_notebooks/*.ipynb"))}
+NOTEBOOKS = {path.stem: path for path in sorted(ROOT.glob("example_notebooks/**/*.ipynb"))}
 
 
 def text(name):
@@ -68,7 +68,18 @@ def test_every_setting_limit_and_finding_is_listed():
     assert set(listed) == set(re.findall(r'Finding\(\s*"(\w+)"', rules))
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_the_solutions_hold_every_exercise_and_the_exercises_no_answer():
+    exercises, solutions = (
+        [cell.source for cell in nbformat.read(NOTEBOOKS[f"6_teaching_lab{end}"], 4).cells]
+        for end in ("", "_solutions")
+    )
+    for cell in exercises[1:]:
+        assert "Answer" not in cell
+        assert any(one.startswith(cell.removesuffix("*Your answer:*")) for one in solutions)
+
+
+# The solutions run every exercise too.
+@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name != "6_teaching_lab"])
 def test_a_notebook_runs_and_shows_a_verdict(name):
     notebook = NotebookClient(nbformat.read(NOTEBOOKS[name], 4), timeout=300).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]

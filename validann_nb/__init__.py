@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .api.comparison import Comparison, compare
     from .api.fits import Fits
     from .api.model import Model, load
+    from .api.progress import show_progress
     from .api.recipes import ann, committee, esm_net, estimator, from_sklearn, from_weights, svem
     from .api.report import report
     from .api.sweep import sweep
@@ -27,6 +28,7 @@ _HOMES = {
     "api.comparison": ["Comparison", "compare"],
     "api.fits": ["Fits"],
     "api.model": ["Model", "load"],
+    "api.progress": ["show_progress"],
     "api.recipes": [
         "ann",
         "committee",
@@ -70,6 +72,7 @@ __all__ = [
     "report",
     "sdm_eval",
     "show",
+    "show_progress",
     "svem",
     "sweep",
     "validann",

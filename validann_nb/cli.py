@@ -4,9 +4,10 @@ import argparse
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
-from .commands import run_fits, run_lab, run_predict, run_report, say
+from .commands import run_fits, run_lab, run_predict, run_report, run_serve, say
 from .data.datasets import DATASETS
 from .methods import offered_methods
 from .settings import (
@@ -16,6 +17,7 @@ from .settings import (
     Setting,
 )
 from .version import __version__
+from .widget.limits import Limits
 from .words import suggestion
 
 
@@ -71,6 +73,8 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--sim", metavar="COL", help="another model's predicted values or classes")
     sub.add_argument("--newdata", metavar="FILE", help="judge the fitted model on these rows")
     sub.add_argument("--title", help="the report's title")
+    sub.add_argument("--author", help="who made the report")
+    sub.add_argument("--notes", help="text to stand under the title")
     sub.add_argument("--no-rows", action="store_true", help="leave out all row-level values")
     sub.add_argument("--row-labels", action="store_true", help="name rows as the file does")
     sub.add_argument("--save", metavar="MODEL", help="also save the model to this file")
@@ -98,7 +102,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     sub.add_argument("folder", nargs="?", default="validann_notebooks", metavar="FOLDER")
     sub.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    sub.add_argument("--solutions", action="store_true", help="also copy the exercises' answers")
     sub.epilog = "Further options at the end, such as --port 8890, go to JupyterLab."
+
+    sub = command("serve", run_serve, "Serve the Lab as a web page, with these tables on offer.")
+    sub.add_argument("files", nargs="*", metavar="FILE", help=table)
+    sub.add_argument("--host", default="127.0.0.1", help="by default, this machine only")
+    sub.add_argument("--port", type=int, default=8866)
+    sub.add_argument("--token", help="what visitors need; beyond this machine one is made up")
+    for limit in fields(Limits):
+        about = f"{limit.metadata['help']}; default: {limit.default}"
+        sub.add_argument(f"--{limit.name.replace('_', '-')}", type=int, metavar="N", help=about)
+    _add_settings(sub.add_argument_group("reading the files"), READING)
     return parser
 
 

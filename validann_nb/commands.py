@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import fields
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,7 @@ from .validation.given import new_rows
 from .validation.rules.data import extrapolation
 from .views.display import as_text
 from .views.text import printable
+from .widget.limits import Limits
 from .words import count
 from .writing import FileKind, check_not_read_only, check_replaceable
 
@@ -90,6 +92,8 @@ def run_report(arguments: Arguments) -> None:
     newdata = new_file.table(subject.column_types) if new_file else None
     options = {
         "title": arguments.title,
+        "author": arguments.author,
+        "notes": arguments.notes,
         "include_rows": not arguments.no_rows,
         "row_labels": arguments.row_labels,
     }
@@ -206,8 +210,9 @@ def run_fits(arguments: Arguments) -> None:
 def run_lab(arguments: Arguments) -> None:
     folder = Path(arguments.folder).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
-    for notebook in resource_folder("example_notebooks").iterdir():
-        if notebook.name.endswith(".ipynb") and not (folder / notebook.name).exists():
+    pattern = "**/*.ipynb" if arguments.solutions else "*.ipynb"
+    for notebook in resource_folder("example_notebooks").glob(pattern):
+        if not (folder / notebook.name).exists():
             with (folder / notebook.name).open("xb") as copy:
                 copy.write(notebook.read_bytes())
     say(f"The example notebooks are in {folder}. Any that were there are untouched.")
@@ -223,3 +228,22 @@ def run_lab(arguments: Arguments) -> None:
             jupyter.wait()
     if jupyter.returncode:
         raise ValueError("JupyterLab stopped with an error; its messages are above.")
+
+
+def run_serve(arguments: Arguments) -> None:
+    if find_spec("voila") is None:
+        raise ValueError("Serving needs Voila. Install it with: pip install 'validann_nb[serve]'")
+    from .serving import serve
+    from .widget.sources import Source
+
+    given = {limit.name: getattr(arguments, limit.name) for limit in fields(Limits)}
+    limits = Limits(**{name: value for name, value in given.items() if value is not None})
+    tables = [
+        Source(
+            as_table(_open(name, arguments).table({})),
+            Path(name).name,
+            _loading_code(name, arguments),
+        )
+        for name in arguments.files
+    ]
+    serve(tables, arguments.host, arguments.port, arguments.token, limits, say)

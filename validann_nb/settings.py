@@ -1,6 +1,8 @@
 """Settings as people type them, for the Lab's controls and the command line's options alike."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +25,13 @@ YES_NO = ("yes", "no")
 _SWEPT = ("size", "decay")
 
 
+def _with_point(text: str) -> str:
+    """Nobody who types 0,5 means a list of 0 and 5."""
+    return text.replace(",", ".") if re.fullmatch(r"0,\d+", text) else text
+
+
 def _number(text: str) -> float | int:
+    text = _with_point(text)
     return int(text) if text.lstrip("+-").isdigit() else float(text)
 
 
@@ -54,6 +62,10 @@ class Setting:
     basic: bool = False
     of_any_method: bool = False
 
+    @property
+    def takes_any_word(self) -> bool:
+        return self.of_columns or self.name in ("positive", "partition", "sheet", "na_values")
+
     def applies_to(self, method: str) -> bool:
         return self.of_any_method or self.name in RECIPES[method].method.defaults
 
@@ -66,6 +78,17 @@ class Setting:
             raise ValueError(
                 f"{self.label} ({self.name}) cannot be '{typed}'. {self.help}"
             ) from None
+
+    def typed_for(self, value: Any) -> Any:
+        """The reverse of `read`."""
+        if self.several:
+            return tuple(value or ())
+        if value is None or isinstance(value, bool):
+            for word in (*self.choices, NO_ORDER):
+                with suppress(ValueError):
+                    if self.read(word) is value:
+                        return word
+        return "" if value in (None, "auto") else str(value)
 
 
 SETTINGS: tuple[Setting, ...] = (
@@ -87,7 +110,7 @@ SETTINGS: tuple[Setting, ...] = (
         "decay",
         "Decay",
         "A number: more gives a smoother fit. A list like 0.1,1 compares them.",
-        parse_decays,
+        lambda text: parse_decays(_with_point(text)),
         basic=True,
     ),
     Setting(
@@ -282,8 +305,9 @@ READING = (
 
 
 def read_settings(typed: Mapping[str, Any], known: Sequence[Setting]) -> dict[str, Any]:
-    """Whatever was left blank is left to its default."""
-    return {s.name: s.read(typed[s.name]) for s in known if typed.get(s.name)}
+    """Whatever was left blank, or says "auto", is left to its default."""
+    given = {s: typed[s.name] for s in known if typed.get(s.name)}
+    return {s.name: s.read(text) for s, text in given.items() if text != "auto" or s.takes_any_word}
 
 
 def usual_method(typed: Mapping[str, Any]) -> str:

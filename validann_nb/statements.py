@@ -1,7 +1,8 @@
 """What is said of a model: findings, and the verdicts that they add up to."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 SEVERITIES = ("info", "warning", "problem")
 PREDICTIVE, REPLICATIVE, STRUCTURAL = "predictive", "replicative", "structural"
@@ -18,6 +19,8 @@ class Finding:
     chart: str  # the name of the chart or table that shows it
     row_evidence: str = ""  # the part that names rows or their values
     about_the_fit: bool = False  # and so true whatever rows the model is judged on
+    # The settings that the advice comes down to; "without" names a predictor to leave out.
+    fix: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def text(self) -> str:

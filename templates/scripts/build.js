@@ -9,7 +9,7 @@ process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 const COMMON = { absWorkingDir: process.cwd(), bundle: true };
 const OWN = {
   ...COMMON,
-  entryPoints: ["report.js", "panel.js", "upload.js"],
+  entryPoints: ["report.js", "panel.js", "ticks.js", "upload.js"],
   outdir: "../static",
   format: "esm",
   packages: "external",

@@ -1,7 +1,7 @@
 // Drawing the charts that Python specified, at the width that the page gives them.
 
 const INK = "currentColor"; // so that charts follow the theme, and print, without a redraw
-const FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", system-ui, sans-serif';
+export const FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", system-ui, sans-serif';
 const LABELS = { labelColor: INK, titleColor: INK, labelFontSize: 11, titleFontSize: 12 };
 // Years have no thousands separator, and very large or small numbers get a power of ten.
 const TICK_LABEL = `abs(datum.value) >= 1e11 || inrange(abs(datum.value), [1e-300, 1e-5])
@@ -26,6 +26,12 @@ const CHART_CONFIG = {
   header: { labelColor: INK, labelFontSize: 12, labelFontWeight: 600 },
   text: { color: INK },
 };
+
+let library = null;
+
+export function useLibrary(loaded) {
+  library = loaded;
+}
 
 function rowsOf(columns) {
   const names = Object.keys(columns);
@@ -61,23 +67,21 @@ function withSafeKeys(spec) {
   return JSON.parse(JSON.stringify(spec, safe));
 }
 
-export async function drawChart(container, spec, tables) {
-  const { vega, compile, expressionInterpreter, Tooltip } = chartLibrary;
+export function viewOf(spec, tables, width, options = {}) {
+  const { vega, compile, expressionInterpreter } = library;
   const datasets = Object.fromEntries(
     tablesNamedIn(spec).map((name) => [name, rowsOf(tables[name])]),
   );
-  const sized = withSafeKeys({ ...fitted(spec, container.clientWidth, tables), datasets });
+  const sized = withSafeKeys({ ...fitted(spec, width, tables), datasets });
   const axisX = { tickCount: Math.ceil((sized.spec ?? sized).width / (spec.facet ? 45 : 75)) };
   const compiled = compile(sized, { config: { ...CHART_CONFIG, axisX } }).spec;
   // Expressions are interpreted, as the page's security policy forbids making code from text.
-  const view = new vega.View(vega.parse(compiled, null, { ast: true }), {
-    expr: expressionInterpreter,
-    renderer: "svg",
-    container,
-    hover: true,
-    tooltip: new Tooltip().call,
-  });
-  await view.runAsync();
+  return new vega.View(vega.parse(compiled, null, { ast: true }), { expr: expressionInterpreter, ...options });
+}
+
+export async function drawChart(container, spec, tables) {
+  const options = { renderer: "svg", container, hover: true, tooltip: new library.Tooltip().call };
+  const view = await viewOf(spec, tables, container.clientWidth, options).runAsync();
   container.removeAttribute("aria-roledescription");
   container.setAttribute("role", "img");
   return view;

@@ -1,6 +1,6 @@
 // Making elements, and numbers for them to show.
 
-const SVG_TAGS = new Set(["svg", "path", "line", "rect", "circle", "text"]);
+const SVG_TAGS = new Set(["svg", "path", "line", "rect", "circle", "text", "image"]);
 
 // Children are appended as nodes or as text, never parsed, so users' names stay text.
 export function element(tag, attributes = {}, ...children) {

@@ -1,5 +1,5 @@
-// The entry point of the chart library. Other modules must not import it: Python puts its bundle
-// before theirs, and they find these exports in the global `chartLibrary`.
+// The entry point of the chart library. Other modules must not import it: its bundle is
+// loaded once for a page, and its exports, `chartLibrary`, are handed to charts.js.
 
 import { parse, View } from "vega";
 

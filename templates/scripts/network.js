@@ -1,4 +1,4 @@
-// The forward pass, for the profiler. A test holds it to Python's predictions.
+// The forward pass, for the profiler and for watching a network learn. A test holds it to Python's predictions.
 
 const ACTIVATIONS = {
   tanh: Math.tanh,
@@ -31,11 +31,23 @@ function softmax(sums) {
   return powers.map((power) => power / total);
 }
 
-function warped(inputs, warp) {
+export function warped(inputs, warp) {
   return inputs.map((value, line) => {
     const [centre, width] = warp?.[line] ?? [0, 0];
     return width ? Math.asinh((value - centre) / width) : value;
   });
+}
+
+// One member's hidden values and outputs, from inputs that are already warped.
+export function forward(network, member, inputs) {
+  const hidden = network.hiddenLayers[member].map((weights) =>
+    ACTIVATIONS[network.actHid](weightedSum(weights, inputs)),
+  );
+  const feeding = hidden.concat(inputs); // weights reach the inputs only with a skip layer
+  const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
+  const outputs = network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
+  const floor = network.floor ?? -Infinity;
+  return { hidden, outputs: outputs.map((x) => Math.max(network.offset + network.scale * x, floor)) };
 }
 
 // The outputs, and the standard deviation of the first over the members.
@@ -44,14 +56,7 @@ export function predict({ network, predictors }, values) {
   const firsts = [];
   const totals = network.outputLayers[0].map(() => 0);
   network.shares.forEach((share, member) => {
-    const hidden = network.hiddenLayers[member].map((weights) =>
-      ACTIVATIONS[network.actHid](weightedSum(weights, inputs)),
-    );
-    const feeding = hidden.concat(inputs); // weights reach the inputs only with a skip layer
-    const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
-    const outputs =
-      network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
-    const own = outputs.map((x) => Math.max(network.offset + network.scale * x, network.floor ?? -Infinity));
+    const own = forward(network, member, inputs).outputs;
     if (share) for (const [unit, output] of own.entries()) totals[unit] += share * output;
     firsts.push(own[0]);
   });

@@ -1,6 +1,7 @@
 // Brings a page's charts and controls to life. Returns a function that takes them down again.
 
 import { drawChart, tablesNamedIn } from "./charts.js";
+import { mountLearning } from "./learning.js";
 import { mountProfiler } from "./profiler.js";
 import { LinkedRows, showSelection } from "./selection.js";
 import { mountThreshold } from "./threshold.js";
@@ -54,6 +55,7 @@ export function mountPage(root, scene) {
   for (const container of root.querySelectorAll(".vn-live")) {
     const { kind, state } = scene.controls[container.dataset.key];
     if (kind === "profiler") mountProfiler(container, state, scene.palette);
+    if (kind === "learning") mountLearning(container, state, scene.palette);
     if (kind === "threshold") mountThreshold(container, state);
     if (kind === "selection") {
       container.classList.add("vn-selected");

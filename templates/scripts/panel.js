@@ -1,33 +1,65 @@
 // The entry point of the Lab's panel.
 
-import { drawChart } from "./charts.js";
+import { useLibrary } from "./charts.js";
 import { element } from "./elements.js";
+import { mountLearning } from "./learning.js";
 import { mountPage } from "./page.js";
+import { StandIn } from "./stand-in.js";
+import { listen, stateOf } from "./state.js";
+
+// Once for the whole page: that is faster, and one library never gives two charts the same ids.
+function loadLibrary(model) {
+  globalThis.validannLibrary ??= stateOf(model, "library")
+    .then((state) => {
+      const source = [state.get("source"), "\nexport default chartLibrary;"];
+      return import(URL.createObjectURL(new Blob(source, { type: "text/javascript" })));
+    })
+    .catch((error) => {
+      globalThis.validannLibrary = null;
+      throw error;
+    });
+  return globalThis.validannLibrary.then((module) => useLibrary(module.default));
+}
 
 function download(name, content) {
   const url = URL.createObjectURL(new Blob([content], { type: "text/html" }));
-  element("a", { href: url, download: name }).click();
+  // VS Code notices a click only on a link that is in the page.
+  const link = document.body.appendChild(element("a", { href: url, download: name, hidden: "" }));
+  link.click();
+  link.remove();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
 // Here and not in `render`, so that a Lab shown twice downloads once.
 function initialize({ model }) {
   const onMessage = (message, buffers) => message.download && download(message.download, buffers[0]);
-  model.on("msg:custom", onMessage);
-  return () => model.off("msg:custom", onMessage);
+  const listening = stateOf(model).then((state) => listen(state, { "msg:custom": onMessage }));
+  return () => listening.then((stop) => stop());
 }
 
-function render({ model, el }) {
-  const losses = element("div", { class: "vn-losses", role: "img", "aria-label": "Loss so far" });
-  const stale = element("p", { class: "vn-stale", role: "status" }, "The settings have changed since this fit. Press Fit to update it.");
+// Otherwise the notebook takes a key that is meant for a control as a command, such as x to cut.
+function keepKeys(event) {
+  const isForNotebook = event.ctrlKey || event.metaKey || event.key === "Escape" || (event.shiftKey && event.key === "Enter");
+  if (!isForNotebook) event.stopPropagation();
+}
+
+async function render({ model, el }) {
+  const [state] = await Promise.all([stateOf(model), loadLibrary(model)]);
+  const standIn = new StandIn(model, state);
+  const learning = element("div", { class: "vn-training" });
+  const stale = element("p", { class: "vn-stale", role: "status" }, "The settings or the data have changed since this result. Press Fit for a new one.");
   const body = element("div", { class: "vn-body" });
-  const hideStandIn = element("style", {}, `.${model.get("stand_in")} { display: none; }`);
-  el.classList.add("vn-panel", "tex2jax_ignore", "mathjax_ignore");
-  el.append(hideStandIn, losses, stale, body);
+  el.replaceChildren(element("div", { class: "vn-panel tex2jax_ignore mathjax_ignore" }, standIn.style, learning, stale, body));
+  const attached = new ResizeObserver(() => el.closest(".vn-lab")?.addEventListener("keydown", keepKeys));
+  attached.observe(el);
   let unmount = () => {};
   let tab = null;
-  let lossView = null;
-  let drawing = Promise.resolve();
+
+  function keepCharts() {
+    const charts = [...body.querySelectorAll("section:is(:first-of-type, :not([hidden])) .vn-chart")];
+    const shown = charts.filter((chart) => !chart.closest("details:not([open])"));
+    standIn.showCharts(state.get("page"), shown).catch(console.error);
+  }
 
   function openTab(name) {
     const tabs = [...body.querySelectorAll("[role=tab]")];
@@ -37,6 +69,7 @@ function render({ model, el }) {
       button.tabIndex = button.dataset.tab === tab ? 0 : -1;
     }
     for (const section of body.querySelectorAll("section")) section.hidden = section.dataset.tab !== tab;
+    keepCharts();
   }
 
   function reveal(block) {
@@ -49,29 +82,42 @@ function render({ model, el }) {
     setTimeout(() => block.scrollIntoView({ block: "nearest" }), 300);
   }
 
-  function showPage() {
-    const { html, scene } = model.get("page");
-    unmount();
-    if (!html) return;
-    body.innerHTML = html; // rendered in Python by an autoescaping template
-    openTab(tab);
-    unmount = mountPage(body, scene);
+  function offerFixes({ fixes, id }) {
+    body.querySelectorAll(".vn-finding").forEach((finding, number) => {
+      if (!fixes[number]) return;
+      const button = finding.appendChild(element("button", { type: "button", class: "vn-fix" }, fixes[number]));
+      button.addEventListener("click", () => state.send({ fix: number, page: id }));
+    });
   }
 
-  function showLosses() {
-    drawing = drawing.then(async () => {
-      const { specs, tables } = model.get("losses");
-      losses.hidden = !specs?.losses;
-      lossView?.finalize();
-      lossView = losses.hidden ? null : await drawChart(losses, specs.losses, tables);
-    }).catch(console.error);
+  function showPage() {
+    const page = state.get("page");
+    unmount();
+    if (!page.html) return;
+    body.innerHTML = page.html; // rendered in Python by an autoescaping template
+    standIn.showText(page);
+    offerFixes(page);
+    openTab(tab);
+    unmount = mountPage(body, page.scene);
+  }
+
+  // By the next frame, so that a slow page skips steps instead of falling behind.
+  let frame = null;
+  function showLearning() {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => {
+      const now = state.get("learning");
+      learning.hidden = !now.state;
+      if (now.state) mountLearning(learning, now.state, now.palette, true);
+    });
   }
 
   function showStale() {
-    stale.hidden = !model.get("stale");
-    body.classList.toggle("vn-faded", model.get("stale"));
+    stale.hidden = !state.get("stale");
+    body.classList.toggle("vn-faded", state.get("stale"));
   }
 
+  body.addEventListener("toggle", keepCharts, true);
   body.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#']");
     if (event.target.matches("[role=tab]")) openTab(event.target.dataset.tab);
@@ -86,20 +132,19 @@ function render({ model, el }) {
     event.target[next]?.focus();
   });
 
-  const listeners = {
+  const stopListening = listen(state, {
     "change:page": showPage,
-    "change:losses": showLosses,
+    "change:learning": showLearning,
     "change:stale": showStale,
-    "msg:custom": (message) => message.reveal && reveal(body.querySelector(`[id$="-${message.reveal}"]`)),
-  };
-  for (const [name, listener] of Object.entries(listeners)) model.on(name, listener);
+    "msg:custom": (message) => message.reveal && reveal([...body.querySelectorAll(`[id$="-${message.reveal}"]`)].at(-1)),
+  });
   showPage();
-  showLosses();
+  showLearning();
   showStale();
   return () => {
-    for (const [name, listener] of Object.entries(listeners)) model.off(name, listener);
+    stopListening();
+    attached.disconnect();
     unmount();
-    lossView?.finalize();
   };
 }
 

@@ -27,6 +27,10 @@ var CHART_CONFIG = {
   header: { labelColor: INK, labelFontSize: 12, labelFontWeight: 600 },
   text: { color: INK }
 };
+var library = null;
+function useLibrary(loaded) {
+  library = loaded;
+}
 function rowsOf(columns) {
   const names = Object.keys(columns);
   return columns[names[0]].map(
@@ -56,29 +60,26 @@ function withSafeKeys(spec) {
   const safe = (_, value) => typeof value === "string" && value in {} ? `${value}\u2060` : value;
   return JSON.parse(JSON.stringify(spec, safe));
 }
-async function drawChart(container, spec, tables) {
-  const { vega, compile, expressionInterpreter, Tooltip } = chartLibrary;
+function viewOf(spec, tables, width, options = {}) {
+  const { vega, compile, expressionInterpreter } = library;
   const datasets = Object.fromEntries(
     tablesNamedIn(spec).map((name) => [name, rowsOf(tables[name])])
   );
-  const sized = withSafeKeys({ ...fitted(spec, container.clientWidth, tables), datasets });
+  const sized = withSafeKeys({ ...fitted(spec, width, tables), datasets });
   const axisX = { tickCount: Math.ceil((sized.spec ?? sized).width / (spec.facet ? 45 : 75)) };
   const compiled = compile(sized, { config: { ...CHART_CONFIG, axisX } }).spec;
-  const view = new vega.View(vega.parse(compiled, null, { ast: true }), {
-    expr: expressionInterpreter,
-    renderer: "svg",
-    container,
-    hover: true,
-    tooltip: new Tooltip().call
-  });
-  await view.runAsync();
+  return new vega.View(vega.parse(compiled, null, { ast: true }), { expr: expressionInterpreter, ...options });
+}
+async function drawChart(container, spec, tables) {
+  const options = { renderer: "svg", container, hover: true, tooltip: new library.Tooltip().call };
+  const view = await viewOf(spec, tables, container.clientWidth, options).runAsync();
   container.removeAttribute("aria-roledescription");
   container.setAttribute("role", "img");
   return view;
 }
 
 // elements.js
-var SVG_TAGS = /* @__PURE__ */ new Set(["svg", "path", "line", "rect", "circle", "text"]);
+var SVG_TAGS = /* @__PURE__ */ new Set(["svg", "path", "line", "rect", "circle", "text", "image"]);
 function element(tag, attributes = {}, ...children) {
   const node = SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -94,9 +95,273 @@ function formatNumber(value, span = Math.abs(value), digits = 3) {
   return shown.toLocaleString("en-US", { maximumFractionDigits: 12, useGrouping: size >= 1e4 });
 }
 
+// network.js
+var ACTIVATIONS = {
+  tanh: Math.tanh,
+  sigmoid: (sum) => 1 / (1 + Math.exp(-sum)),
+  linear: (sum) => sum,
+  exp: Math.exp,
+  relu: (sum) => Math.max(sum, 0)
+};
+function inputsOf(predictors, values, fill) {
+  const inputs = predictors.flatMap(({ levels, gapInput }, position) => {
+    const value = values[position];
+    if (levels.length) return levels.map((_, code) => Number(code === value));
+    return gapInput ? [value, Number(Number.isNaN(value))] : [value];
+  });
+  return fill ? inputs.map((value, line) => Number.isNaN(value) ? fill[line] : value) : inputs;
+}
+function weightedSum(weights, values) {
+  let sum = weights[0];
+  for (let line = 1; line < weights.length; line++) sum += weights[line] * values[line - 1];
+  return sum;
+}
+function softmax(sums) {
+  const highest = Math.max(...sums);
+  const powers = sums.map((sum) => Math.exp(sum - highest));
+  const total = powers.reduce((a, b) => a + b);
+  return powers.map((power) => power / total);
+}
+function warped(inputs, warp) {
+  return inputs.map((value, line) => {
+    const [centre, width] = warp?.[line] ?? [0, 0];
+    return width ? Math.asinh((value - centre) / width) : value;
+  });
+}
+function forward(network, member, inputs) {
+  const hidden = network.hiddenLayers[member].map(
+    (weights) => ACTIVATIONS[network.actHid](weightedSum(weights, inputs))
+  );
+  const feeding = hidden.concat(inputs);
+  const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
+  const outputs = network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
+  const floor = network.floor ?? -Infinity;
+  return { hidden, outputs: outputs.map((x) => Math.max(network.offset + network.scale * x, floor)) };
+}
+function predict({ network, predictors }, values) {
+  const inputs = warped(inputsOf(predictors, values, network.fill), network.warp);
+  const firsts = [];
+  const totals = network.outputLayers[0].map(() => 0);
+  network.shares.forEach((share, member) => {
+    const own = forward(network, member, inputs).outputs;
+    if (share) for (const [unit, output] of own.entries()) totals[unit] += share * output;
+    firsts.push(own[0]);
+  });
+  const mean = firsts.reduce((a, b) => a + b) / firsts.length;
+  const spread = Math.hypot(...firsts.map((output) => output - mean)) / Math.sqrt(firsts.length);
+  return { outputs: totals, spread: spread || 0 };
+}
+
+// plot.js
+var AREA = { left: 56, right: 392, top: 8, bottom: 262, width: 400, height: 300 };
+function ticksOf([low, high]) {
+  const power = 10 ** Math.floor(Math.log10((high - low) / 3));
+  const step = power * [5, 2, 1].find((times) => (high - low) / (times * power) >= 2.999);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
+}
+var Plot = class {
+  constructor(across, up, label) {
+    const scale = ({ ends, stretch = Number }, from, to) => (value) => from + (stretch(value) - stretch(ends[0])) / (stretch(ends[1]) - stretch(ends[0])) * (to - from);
+    this.x = scale(across, AREA.left, AREA.right);
+    this.y = scale(up, AREA.bottom, AREA.top);
+    this.box = { x: AREA.left, y: AREA.top, width: AREA.right - AREA.left, height: AREA.bottom - AREA.top };
+    this.marks = element("svg", { ...this.box, viewBox: Object.values(this.box).join(" ") });
+    const text = (words, x, y, more) => element("text", { x, y, "text-anchor": "middle", ...more }, words);
+    const ticks = ({ ticks: ticks2, ends }) => (ticks2 ?? ticksOf(ends)).map((at) => [at, formatNumber(at, ends[1] - ends[0])]);
+    this.node = element(
+      "svg",
+      { viewBox: `0 0 ${AREA.width} ${AREA.height}`, role: "img", "aria-label": label },
+      this.marks,
+      element("rect", { ...this.box, fill: "none", stroke: "#8c8c8c" }),
+      ...ticks(across).map(([at, words]) => text(words, this.x(at), AREA.bottom + 14)),
+      ...ticks(up).map(([at, words]) => text(words, AREA.left - 4, this.y(at) + 4, { "text-anchor": "end" })),
+      text(across.name, (AREA.left + AREA.right) / 2, AREA.height - 6),
+      text(up.name, -(AREA.top + AREA.bottom) / 2, 11, { transform: "rotate(-90)" })
+    );
+  }
+  line(points, style) {
+    const within = (y) => Math.min(Math.max(y, -1e4), 1e4) || 0;
+    const d = `M${points.map(([x, y]) => `${this.x(x)},${within(this.y(y))}`).join("L")}`;
+    return element("path", { d, fill: "none", "stroke-width": 2.5, ...style });
+  }
+};
+function picture(colours, box) {
+  const side = Math.sqrt(colours.length);
+  const canvas = element("canvas", { width: side, height: side });
+  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(colours.flat()), side), 0, 0);
+  return element("image", { ...box, href: canvas.toDataURL(), preserveAspectRatio: "none" });
+}
+
+// learning.js
+var SIDE = 48;
+var CURVE_STEPS = 160;
+var MOST_UNITS = 12;
+var STEP_MS = 140;
+var ROWS = { training: "training", held: "held out" };
+var rgb = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+var extent = (values) => [Math.min(...values), Math.max(...values)];
+var widened = ([low, high]) => [low - 0.04 * (high - low), high + 0.04 * (high - low)];
+var key = (colour, words) => element("span", { class: "vn-key" }, element("i", { style: `background:${colour}` }), words);
+function shade(share, palette, most = 170) {
+  return [...rgb(palette[Number(share > 0.5)]), most * Math.min(1, Math.abs(2 * share - 1))];
+}
+function gridOf(axes) {
+  const along = ({ ends: [low, high] }, share) => low + share * (high - low);
+  if (axes.length === 1) return Array.from({ length: CURVE_STEPS + 1 }, (_, n) => [along(axes[0], n / CURVE_STEPS)]);
+  return Array.from({ length: SIDE * SIDE }, (_, n) => [
+    along(axes[0], (n % SIDE + 0.5) / SIDE),
+    along(axes[1], 1 - (Math.floor(n / SIDE) + 0.5) / SIDE)
+  ]);
+}
+var Shape = class {
+  constructor(state, palette) {
+    Object.assign(this, state, { palette });
+    this.axes = state.axes.map((axis) => ({ ...axis, ends: widened(axis.ends) }));
+    this.isCurve = this.axes.length === 1;
+    this.grid = gridOf(this.axes);
+    this.inputs = this.grid.map((values) => warped(values, this.network.warp));
+    const up = this.axes[1] ?? { name: this.classes.length > 2 ? "Probability" : this.response, ends: this.range };
+    this.plot = new Plot(this.axes[0], up, "The network's predictions over the data");
+    this.dots = Object.entries(this.points).flatMap(([rows, points]) => points.map((point) => this.dot(point, rows)));
+    this.units = element("div", { class: "vn-units" });
+    const last = this.at(this.iterations.length - 1);
+    const onward = this.network.outputLayers.at(-1);
+    const work = (unit) => {
+      const [low, high] = extent(last.map(({ hidden }) => hidden[unit]));
+      return (high - low) * Math.hypot(...onward.map((weights) => weights[1 + unit]));
+    };
+    const ranked = last[0].hidden.map((_, unit) => [work(unit), unit]).sort((a, b) => b[0] - a[0]);
+    this.shownUnits = ranked.slice(0, MOST_UNITS).map(([, unit]) => unit).sort((a, b) => a - b);
+    this.unitCount = ranked.length;
+  }
+  at(step) {
+    return this.inputs.map((inputs) => forward(this.network, step, inputs));
+  }
+  share(value) {
+    return (value - this.range[0]) / (this.range[1] - this.range[0]);
+  }
+  dot(point, rows) {
+    const observed = point.at(-1);
+    const [red, green, blue, alpha] = shade(this.share(observed), this.palette, 1);
+    const byValue = this.isCurve ? this.palette[0] : `rgba(${red},${green},${blue},${alpha})`;
+    const fill = this.classes.length ? this.palette[observed % this.palette.length] : byValue;
+    const height = this.isCurve && this.classes.length > 2 ? 0 : point[1];
+    const ring = rows === "held" ? { stroke: "currentColor", "stroke-width": 1.3 } : { stroke: "#8c8c8c", "stroke-width": 0.4 };
+    return element("circle", { cx: this.plot.x(point[0]), cy: this.plot.y(height), r: 3, fill, ...ring });
+  }
+  colour({ outputs }) {
+    if (outputs.length === 1) return shade(this.share(outputs[0]), this.palette);
+    const best = Math.max(...outputs);
+    const colour = this.palette[Math.max(0, outputs.indexOf(best)) % this.palette.length];
+    return [...rgb(colour), 170 * (best * outputs.length - 1) / (outputs.length - 1)];
+  }
+  draw(step) {
+    const values = this.at(step);
+    if (this.isCurve) {
+      const curves = values[0].outputs.map(
+        (_, unit, all) => this.plot.line(this.grid.map(([x], n) => [x, values[n].outputs[unit]]), {
+          stroke: this.palette[all.length > 1 ? unit % this.palette.length : 1]
+        })
+      );
+      this.plot.marks.replaceChildren(...this.dots, ...curves);
+    } else {
+      this.plot.marks.replaceChildren(picture(values.map((value) => this.colour(value)), this.plot.box), ...this.dots);
+    }
+    this.units.replaceChildren(...this.shownUnits.map((unit) => this.unit(unit, values.map(({ hidden }) => hidden[unit]))));
+  }
+  unit(number, values) {
+    const bounds = { tanh: [-1, 1], sigmoid: [0, 1] }[this.network.actHid];
+    const reach = Math.max(...values.map(Math.abs), 1e-3);
+    const [low, high] = bounds ?? [-reach, reach];
+    const shares = values.map((value) => (value - low) / (high - low) || 0);
+    const box = { width: SIDE, height: SIDE };
+    const path = shares.map((share, n) => `${n * SIDE / CURVE_STEPS},${(0.95 - 0.9 * share) * SIDE}`);
+    const mark = this.isCurve ? element("path", { d: `M${path.join("L")}`, fill: "none", stroke: this.palette[1], "stroke-width": 1.5 }) : picture(shares.map((share) => shade(share, this.palette, 230)), box);
+    const frame = element("rect", { ...box, fill: "none", stroke: "#8c8c8c" });
+    return element("div", {}, element("svg", { viewBox: `0 0 ${SIDE} ${SIDE}` }, mark, frame), `h${number + 1}`);
+  }
+  get legend() {
+    const scale = [`low ${this.response}`, `high ${this.response}`];
+    const names = this.classes.length ? this.classes : this.isCurve ? [] : scale;
+    const keys = names.map((name, code) => key(this.palette[code % this.palette.length], name));
+    const rings = this.points.held ? "Ringed points are held out. " : "";
+    const others = this.othersHeld ? "Other predictors are held at typical values, so the points need not match." : "";
+    return element("p", { class: "vn-explain" }, ...keys, rings + others);
+  }
+  get aboutUnits() {
+    if (!this.unitCount) return "This network has no hidden units.";
+    const which = this.unitCount > MOST_UNITS ? `the ${MOST_UNITS} busiest hidden units respond` : "each hidden unit responds";
+    return `What ${which} to, ${this.isCurve ? "along the same axis" : "on the same axes (orange is high)"}:`;
+  }
+};
+var Errors = class {
+  constructor({ iterations, errors, errorName }, palette) {
+    Object.assign(this, { iterations, errors, errorName, colours: { training: "#8c8c8c", held: palette[3] } });
+    const last = Math.max(iterations.at(-1), 1);
+    const ticks = [0, 1, 3, 10, 30, 100, 300, 1e3].filter((at) => at <= last);
+    const across = { name: "Iteration", ends: [0, last], ticks, stretch: Math.log1p };
+    const top = Math.min(Math.max(...Object.values(errors).flat()), 2.5 * Math.max(...errors.training));
+    const name = errorName[0].toUpperCase() + errorName.slice(1);
+    this.plot = new Plot(across, { name, ends: [0, 1.05 * top || 1] }, "Training and held-out error by iteration");
+    this.legend = element("p", { class: "vn-explain" });
+  }
+  draw(step) {
+    const { plot, iterations } = this;
+    const lines = Object.entries(this.errors);
+    const curves = lines.flatMap(([rows, values]) => {
+      const points = values.map((value, n) => [iterations[n], value]);
+      const stroke = this.colours[rows];
+      return [plot.line(points, { stroke, opacity: 0.25 }), plot.line(points.slice(0, step + 1), { stroke })];
+    });
+    const now = { x1: plot.x(iterations[step]), x2: plot.x(iterations[step]), y1: 0, y2: 300 };
+    plot.marks.replaceChildren(...curves, element("line", { ...now, stroke: "currentColor", "stroke-dasharray": "3 3" }));
+    const keys = lines.map(([rows, values]) => key(this.colours[rows], `${ROWS[rows]} ${formatNumber(values[step])}`));
+    const { held } = this.errors;
+    const lowest = held ? `Held-out error is lowest at iteration ${iterations[held.indexOf(Math.min(...held))]}.` : "";
+    this.legend.replaceChildren(...keys, lowest);
+  }
+};
+function mountLearning(container, state, palette, live = false) {
+  const last = state.iterations.length - 1;
+  const shape = state.axes.length ? new Shape(state, palette) : null;
+  const parts = [...shape ? [shape] : [], new Errors(state, palette)];
+  const slider = element("input", { type: "range", min: 0, max: last, value: last });
+  const shown = element("output");
+  const play = element("button", { type: "button", class: "vn-button" }, "Play");
+  let timer = null;
+  function show(step) {
+    slider.value = step;
+    shown.textContent = state.iterations[step];
+    slider.setAttribute("aria-valuetext", shown.textContent);
+    for (const part of parts) part.draw(step);
+  }
+  function pause() {
+    clearInterval(timer);
+    [timer, play.textContent] = [null, "Play"];
+  }
+  slider.addEventListener("input", () => {
+    pause();
+    show(Number(slider.value));
+  });
+  play.addEventListener("click", () => {
+    if (timer) return pause();
+    play.textContent = "Pause";
+    show(Number(slider.value) % last || 0);
+    timer = setInterval(() => Number(slider.value) < last ? show(Number(slider.value) + 1) : pause(), STEP_MS);
+  });
+  const controls = element("div", { class: "vn-slider" }, play, element("label", { style: "display:contents" }, "Iteration", slider), shown);
+  container.replaceChildren(
+    ...live ? [] : [controls],
+    element("div", { class: "vn-plots" }, ...parts.map((part) => element("div", {}, part.plot.node, part.legend))),
+    ...shape ? [element("p", { class: "vn-explain" }, shape.aboutUnits), shape.units] : []
+  );
+  show(last);
+}
+
 // knob.js
 var PLOT = { left: 42, right: 194, top: 8, bottom: 104, width: 200, height: 120 };
-var CURVE_STEPS = 42;
+var CURVE_STEPS2 = 42;
 var BEYOND_DATA = 0.2;
 var DIGIT_WIDTH = 6;
 var Knob = class {
@@ -117,7 +382,7 @@ var Knob = class {
       const min = Math.max(this.low - BEYOND_DATA * this.span, least);
       const max = this.high + BEYOND_DATA * this.span;
       this.ends = [min, max];
-      this.grid = Array.from({ length: CURVE_STEPS + 1 }, (_, n) => min + (max - min) * n / CURVE_STEPS);
+      this.grid = Array.from({ length: CURVE_STEPS2 + 1 }, (_, n) => min + (max - min) * n / CURVE_STEPS2);
       this.inputs = [
         element("input", { type: "number", step: "any", placeholder: this.gapInput ? "missing" : "" }),
         element("input", { type: "range", min, max, step: "any", "aria-label": this.name })
@@ -203,59 +468,6 @@ var Knob = class {
     this.svg.replaceChildren(...marks);
   }
 };
-
-// network.js
-var ACTIVATIONS = {
-  tanh: Math.tanh,
-  sigmoid: (sum) => 1 / (1 + Math.exp(-sum)),
-  linear: (sum) => sum,
-  exp: Math.exp,
-  relu: (sum) => Math.max(sum, 0)
-};
-function inputsOf(predictors, values, fill) {
-  const inputs = predictors.flatMap(({ levels, gapInput }, position) => {
-    const value = values[position];
-    if (levels.length) return levels.map((_, code) => Number(code === value));
-    return gapInput ? [value, Number(Number.isNaN(value))] : [value];
-  });
-  return fill ? inputs.map((value, line) => Number.isNaN(value) ? fill[line] : value) : inputs;
-}
-function weightedSum(weights, values) {
-  let sum = weights[0];
-  for (let line = 1; line < weights.length; line++) sum += weights[line] * values[line - 1];
-  return sum;
-}
-function softmax(sums) {
-  const highest = Math.max(...sums);
-  const powers = sums.map((sum) => Math.exp(sum - highest));
-  const total = powers.reduce((a, b) => a + b);
-  return powers.map((power) => power / total);
-}
-function warped(inputs, warp) {
-  return inputs.map((value, line) => {
-    const [centre, width] = warp?.[line] ?? [0, 0];
-    return width ? Math.asinh((value - centre) / width) : value;
-  });
-}
-function predict({ network, predictors }, values) {
-  const inputs = warped(inputsOf(predictors, values, network.fill), network.warp);
-  const firsts = [];
-  const totals = network.outputLayers[0].map(() => 0);
-  network.shares.forEach((share, member) => {
-    const hidden = network.hiddenLayers[member].map(
-      (weights) => ACTIVATIONS[network.actHid](weightedSum(weights, inputs))
-    );
-    const feeding = hidden.concat(inputs);
-    const sums = network.outputLayers[member].map((weights) => weightedSum(weights, feeding));
-    const outputs = network.actOut === "softmax" ? softmax(sums) : sums.map(ACTIVATIONS[network.actOut]);
-    const own = outputs.map((x) => Math.max(network.offset + network.scale * x, network.floor ?? -Infinity));
-    if (share) for (const [unit, output] of own.entries()) totals[unit] += share * output;
-    firsts.push(own[0]);
-  });
-  const mean = firsts.reduce((a, b) => a + b) / firsts.length;
-  const spread = Math.hypot(...firsts.map((output) => output - mean)) / Math.sqrt(firsts.length);
-  return { outputs: totals, spread: spread || 0 };
-}
 
 // uncertainty.js
 function noveltyOf({ territory, predictors }, values) {
@@ -504,6 +716,7 @@ function mountPage(root, scene) {
   for (const container of root.querySelectorAll(".vn-live")) {
     const { kind, state } = scene.controls[container.dataset.key];
     if (kind === "profiler") mountProfiler(container, state, scene.palette);
+    if (kind === "learning") mountLearning(container, state, scene.palette);
     if (kind === "threshold") mountThreshold(container, state);
     if (kind === "selection") {
       container.classList.add("vn-selected");
@@ -518,6 +731,7 @@ function mountPage(root, scene) {
 }
 
 // report.js
+useLibrary(chartLibrary);
 mountPage(document.body, JSON.parse(document.getElementById("scene").textContent));
 var unfold = (details) => details.open = true;
 addEventListener("beforeprint", () => document.querySelectorAll("details").forEach(unfold));

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=int(os.environ.get("VN_WAIT", 45_000)))
 SERVERS = {
     "lab": ("jupyterlab", "lab/tree/{}?reset&token={}"),
     "notebook": ("notebook", "notebooks/{}?token={}"),
@@ -36,6 +36,15 @@ def find_browser():
 def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser())
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def firefox():
+    with sync_playwright() as playwright:
+        path = shutil.which("firefox-esr")
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
         yield browser
         browser.close()
 
@@ -70,8 +79,39 @@ def wait_for_charts(area):
     return [key for key, _ in marks]
 
 
+def press(lab, label):
+    lab.get_by_role("button", name=label, exact=True).click()
+
+
+def field(lab, label):
+    return lab.locator(".vn-field").get_by_label(label, exact=True)
+
+
+def heading(lab):
+    return lab.locator(".vn-panel .vn-heading")
+
+
+def unfold(lab, title):
+    lab.locator(".jupyter-widget-Collapse-header", has_text=title).first.click()
+
+
+def choose(lab, **settings):
+    """Open the settings, and fill in these by their labels."""
+    unfold(lab, "Settings:")
+    for label, value in settings.items():
+        control = field(lab, label.replace("_", " "))
+        control.select_option(value) if label == "Method" else control.fill(value)
+
+
+def save(page, path):
+    with page.expect_response(lambda r: r.request.method == "PUT" and path.name in r.url):
+        page.get_by_role("button", name="Save and create checkpoint").click()
+    return nbformat.read(path, 4)
+
+
 class Server:
-    def __init__(self, kind, folder, dark=False):
+    def __init__(self, kind, folder, *options, dark=False):
+        self.options = options
         self.kind, self.folder, self.token = kind, Path(folder), secrets.token_hex(16)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -82,15 +122,26 @@ class Server:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
 
-    def __enter__(self):
-        command = [sys.executable, "-m", SERVERS[self.kind][0], "--no-browser"]
-        command += [f"--port={self.port}"]
+    @property
+    def address(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def _arguments(self):
+        port, token = f"--port={self.port}", f"--token={self.token}"
+        if self.kind == "serve":
+            return ["validann_nb", "serve", *self.options, port, token]
+        if self.kind == "marimo":
+            return ["marimo", "run", *self.options, port, "--headless", "--host=127.0.0.1"]
+        own = [SERVERS[self.kind][0], "--no-browser", port]
         if self.kind == "voila":
-            command += ["--Voila.ip=127.0.0.1", f"--token={self.token}"]
-        else:
-            command += ["--ip=127.0.0.1", "--allow-root", f"--IdentityProvider.token={self.token}"]
-            command += ["--LabApp.extension_manager=readonly"]
+            return [*own, "--Voila.ip=127.0.0.1", token]
+        own += ["--ip=127.0.0.1", "--allow-root", f"--IdentityProvider.token={self.token}"]
+        return [*own, "--LabApp.extension_manager=readonly"]
+
+    def __enter__(self):
+        command = [sys.executable, "-m", *self._arguments()]
         homes = {f"JUPYTER_{name}_DIR": str(self.home) for name in ("CONFIG", "DATA", "RUNTIME")}
+        homes |= {"XDG_CONFIG_HOME": str(self.home), "MARIMO_SKIP_UPDATE_CHECK": "1"}
         log = self.folder / ".log"
         with log.open("w") as output:
             self.process = subprocess.Popen(
@@ -112,7 +163,7 @@ class Server:
         """Open a new notebook of these cells, run it, and return its path."""
         path = self.folder / f"{secrets.token_hex(4)}.ipynb"
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+        cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
         address = SERVERS[self.kind][1].format(path.name, self.token)
         with page.expect_websocket(lambda channel: "/api/kernels/" in channel.url, timeout=60_000):

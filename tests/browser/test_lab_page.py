@@ -5,7 +5,8 @@ import sys
 
 import numpy as np
 import pytest
-from driving import Server, wait_for_charts
+from bs4 import BeautifulSoup
+from driving import Server, choose, field, heading, press, save, unfold, wait_for_charts
 from playwright.sync_api import expect
 from samples import classes, curve
 
@@ -20,29 +21,16 @@ def jupyter(tmp_path_factory, browser):
         yield server
 
 
-def press(lab, label):
-    lab.get_by_role("button", name=label, exact=True).click()
-
-
-def field(lab, label):
-    return lab.locator(".vn-field").get_by_label(label, exact=True)
-
-
-def heading(lab):
-    return lab.locator(".vn-panel .vn-heading")
-
-
 def test_a_students_visit(page, jupyter):
     jupyter.run_all(page, IMPORT + "vn.Lab()")
     lab = page.locator(".vn-lab")
-    press(lab, "Fit")
-    expect(lab.get_by_role("alert")).to_have_text("Choose a data set or upload a file first.")
+    expect(field(lab, "Data")).to_be_visible()
+    expect(lab.locator(":is(select, input, button):visible")).to_have_count(2)
     field(lab, "Data").select_option("penguins")
     expect(lab.get_by_role("row", name="sex 2 categories 11")).to_be_visible()
     expect(field(lab, "Iterations")).to_be_hidden()
     field(lab, "Response").select_option("body_mass_g")
-    field(lab, "Method").select_option("One network")
-    field(lab, "Hidden units").fill("three")
+    choose(lab, Method="One network", Hidden_units="three")
     press(lab, "Fit")
     expect(lab.get_by_role("alert")).to_contain_text("cannot be 'three'")
     field(lab, "Hidden units").fill("2")
@@ -56,7 +44,7 @@ def test_a_students_visit(page, jupyter):
     assert {"vn-network", "vn-acf", "vn-effects", "vn-qq"} <= set(drawn)
     lab.get_by_role("tab", name="What if").click()
     before = lab.locator(".vn-prediction").inner_text()
-    lab.locator(".vn-knob [type=range]").first.press("Home")
+    lab.locator(".vn-knob [type=range]").first.press("ArrowUp")
     expect(lab.locator(".vn-prediction")).not_to_have_text(before)
     lab.get_by_role("tab", name="Verdict").click()
     lab.locator("[data-code=rows_dropped] a").click()
@@ -69,18 +57,26 @@ def test_a_students_visit(page, jupyter):
     exec(lab.locator("#vn-code pre").inner_text(), names := {})
     assert names["model"].scores.loc["held_out", "RMSE"] == pytest.approx(float(shown), abs=0.06)
 
+    unfold(lab, "Name and notes")
+    field(lab, "Your name").fill("Group 4")
+    field(lab, "Notes").fill("Heavier <birds>\nhave longer flippers.")
+    page.wait_for_timeout(300)
     with page.expect_download() as download:
         press(lab, "Download report")
-    assert download.value.suggested_filename == "report_body_mass_g.html"
+    assert download.value.suggested_filename == "report_body_mass_g_Group_4.html"
     page.goto(download.value.path().rename(jupyter.folder / "report.html").as_uri())
     expect(page.locator("#vn-scores .vn-lead")).to_contain_text(shown)
+    expect(page.locator(".vn-author, .vn-notes")).to_contain_text(["By Group 4", "<birds> have"])
 
 
 def test_stale_results_history_and_the_database(page, jupyter):
     jupyter.run_all(page, IMPORT + "lab = vn.Lab('iris')\nlab", "model = lab.model")
     lab = page.locator(".vn-lab")
     expect(heading(lab)).to_contain_text("uses Sepal.Length")
-    field(lab, "Predictors").select_option(["Petal.Length", "Petal.Width"])
+    choose(lab)
+    for name in ("Sepal.Length", "Sepal.Width"):
+        field(lab, "Predictors").get_by_label(name).uncheck()
+    page.keyboard.press("x")  # the notebook's key to cut a cell
     expect(lab.locator(".vn-stale")).to_be_visible()
     press(lab, "Fit")
     expect(heading(lab)).to_contain_text("uses Petal.Length")
@@ -95,10 +91,12 @@ def test_stale_results_history_and_the_database(page, jupyter):
     assert len(vn.Fits(jupyter.folder / "fits.db")[1].predictors) == 2
 
     lab.get_by_text("History of runs").click()
-    field(lab, "Runs").select_option(index=[0, 1])
+    for name in ("Run 1", "Run 2"):
+        field(lab, name).check()
     press(lab, "Compare runs")
     expect(heading(lab)).to_contain_text("Comparison of models")
-    field(lab, "Runs").select_option(index=0)
+    expect(field(lab, "Run 3")).to_be_visible()
+    field(lab, "Run 1").check()
     press(lab, "Return to run")
     expect(heading(lab)).to_contain_text("uses Sepal.Length")
     expect(field(lab, "Predictors").locator(":checked")).to_have_count(4)
@@ -116,7 +114,7 @@ def test_an_upload_and_the_threshold_slider(page, jupyter, tmp_path):
         lab.get_by_role("button", name="Upload a file").click()
     chooser.value.set_files(tmp_path / "trial.csv")
     expect(lab.get_by_role("row", name="Größe $x$ <cm> numbers 0")).to_be_visible()
-    field(lab, "Method").select_option("ESM ensemble")
+    choose(lab, Method="ESM ensemble")
     press(lab, "Fit")
     expect(heading(lab)).to_contain_text("An ensemble of small models that uses Größe")
     lab.get_by_role("tab", name="Probabilities").click()
@@ -128,18 +126,17 @@ def test_a_file_too_large_for_one_message_arrives_whole(page, jupyter, tmp_path)
     curve(200_000).to_csv("large.csv", index=False)
     assert (tmp_path / "large.csv").stat().st_size > 12e6
     jupyter.run_all(page, IMPORT + "vn.Lab()")
-    page.locator(".vn-upload input").set_input_files(tmp_path / "large.csv")
+    for _ in range(2):  # the second overtakes the first
+        page.locator(".vn-upload input").first.set_input_files(tmp_path / "large.csv")
     expect(page.get_by_text("Preview of large.csv: 200,000 rows and 4 columns")).to_be_visible()
 
 
 def test_progress_shows_and_stop_keeps_the_finished_runs(page, jupyter):
     jupyter.run_all(page, IMPORT + "vn.Lab('iris')")
     lab = page.locator(".vn-lab")
-    field(lab, "Method").select_option("SVEM ensemble")
-    field(lab, "Networks").fill("20000")
-    field(lab, "Folds").fill("10")
+    choose(lab, Method="SVEM ensemble", Networks="20000", Folds="10")
     press(lab, "Fit")
-    expect(lab.locator(".vn-losses .mark-line path")).to_be_attached()
+    expect(lab.locator(".vn-training .vn-units image").first).to_be_attached()
     progress = "bar => parseFloat(bar.style.width) > 1.5"
     page.wait_for_function(progress, arg=lab.locator(".progress-bar").element_handle())
     press(lab, "Stop")
@@ -158,26 +155,29 @@ def test_run_all_two_labs_and_the_notebook_without_a_kernel(page, jupyter):
     expect(page.get_by_text("fitted Species compressive_strength")).to_be_attached()
     first, second = page.locator(".vn-lab").nth(0), page.locator(".vn-lab").nth(1)
     second.get_by_role("tab", name="Errors").click()
-    field(second, "Members").fill("2")
+    choose(second, Members="2")
     expect(second.locator(".vn-stale")).to_be_visible()
     expect(first.locator(".vn-stale")).to_be_hidden()
     assert "vn-residual_qq" in wait_for_charts(second)
     assert wait_for_charts(first) == ["vn-confusion", "vn-importance"]
     expect(page.locator(".vn-summary:visible")).to_have_count(0)
 
-    with page.expect_response(
-        lambda answer: answer.request.method == "PUT" and path.name in answer.url
-    ):
-        page.get_by_role("button", name="Save and create checkpoint").click()
+    expect(page.locator(".jp-RenderedImage img")).to_have_count(2)
+    expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(0)
+    save(page, path)
     page.get_by_role("menuitem", name="Kernel", exact=True).click()
     with page.expect_response(lambda answer: answer.request.method == "DELETE"):
         page.get_by_text("Shut Down Kernel", exact=True).click()
     page.goto(f"http://127.0.0.1:{jupyter.port}/lab/tree/{path.name}?reset")
     expect(page.locator(".vn-summary:visible .vn-lead")).to_have_count(2)
+    expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(2)
 
     convert = [sys.executable, "-m", "nbconvert", "--to", "html", "--stdout", path]
-    converted = subprocess.run(convert, capture_output=True, check=True).stdout.decode()
-    assert converted.count("Predictive validity") == 2
+    for options in ([], ["--sanitize-html"]):
+        converted = subprocess.run(convert + options, capture_output=True, check=True).stdout
+        body = BeautifulSoup(converted, "html.parser").body
+        assert body.text.count("Predictive validity") == len(body.select("img[src^=data]")) == 2
+        assert not any(mark in one.text for one in body.select(".jp-OutputArea") for mark in "<#")
 
 
 def test_any_result_can_be_shown_whole_or_by_chart(page, jupyter):
@@ -193,8 +193,11 @@ def test_it_follows_a_dark_theme(page, tmp_path):
     with Server("lab", tmp_path, dark=True) as server:
         server.run_all(page, IMPORT + "lab = vn.Lab('iris')\nlab.fit()\nlab")
         label = page.locator(".vn-chart .role-axis-label text").first
-        colour = label.evaluate("text => getComputedStyle(text).fill.match(/\\d+/g).map(Number)")
-        assert np.min(colour) > 200
+        colour = "text => getComputedStyle(text).fill.match(/\\d+/g).map(Number)"
+        assert np.min(label.evaluate(colour)) > 200
+        # As VS Code does, which puts widgets on white.
+        page.evaluate("document.body.classList.add('cell-output-ipywidget-background')")
+        assert np.max(label.evaluate(colour)) < 50
 
 
 @pytest.mark.parametrize("front_end", ["notebook", "voila"])
@@ -208,3 +211,85 @@ def test_other_front_ends(page, front_end, tmp_path):
     page.faults = [
         fault for fault in page.faults if "fontawesome" not in fault
     ]  # Voila's own icons
+
+
+def test_twenty_outputs_and_two_labs_draw_and_update_on_a_slow_reloaded_page(page, jupyter):
+    cells = [IMPORT + "model = vn.ann(vn.dataset('circles'), 'class', cv=3, seed=1)"]
+    cells += [
+        f"vn.show(model, '{name}')" for name in ["confusion", "surface", "roc", "effects"] * 5
+    ]
+    cells += [f"lab = vn.Lab('{name}')\nlab.fit()\nlab" for name in ("curve", "xor")]
+    path = jupyter.run_all(page, *cells)
+    expect(page.locator(".vn-heading")).to_have_count(22, timeout=120_000)
+    expect(page.locator(".jp-RenderedImage img")).to_have_count(22)
+    save(page, path)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    page.reload()
+    expect(page.locator(".vn-chart[data-drawn] svg")).to_have_count(24, timeout=240_000)
+    assert len(wait_for_charts(page)) == 24
+    ids = page.locator(".vn-chart svg [id]").evaluate_all("all => all.map(one => one.id)")
+    assert len(set(ids)) == len(ids) >= 10
+    for lab in page.locator(".vn-lab").all()[20:]:
+        field(lab, "Data").select_option("iris")
+        expect(lab.locator(".vn-stale")).to_be_visible()
+        press(lab, "Fit")
+        expect(heading(lab)).to_contain_text("Predicting Species")
+        assert len(wait_for_charts(lab)) == 2
+    for cell in save(page, path).cells[-2:]:
+        assert "Predicting Species" in cell.outputs[1].data["text/html"]
+
+
+def test_stop_works_while_a_cell_waits_and_running_the_cell_again_stops_its_fit(page, jupyter):
+    begin = (
+        "lab = vn.Lab('iris')\nlab.controls.method.value = 'svem'\n"
+        "lab.controls.fields['n_models'].control.value = '20000'\n"
+        "earlier = [*globals().get('earlier', []), lab]\nlab.fit_button.click()\nlab"
+    )
+    jupyter.run_all(page, IMPORT + begin, "print('kept', len(lab.model.members) < 20000)")
+    expect(page.locator(".vn-training svg").first).to_be_visible()
+    page.wait_for_timeout(1500)
+    press(page, "Stop")
+    expect(page.get_by_text("kept True")).to_be_visible()
+    press(page, "Fit")
+    expect(page.locator(".vn-training svg").first).to_be_visible()
+    page.locator(".cm-content").first.click()
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".vn-heading")).to_have_count(0)
+    page.locator(".cm-content").nth(1).fill("print('busy', earlier[0].fit_button.disabled)")
+    page.wait_for_timeout(1500)
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("busy False")).to_be_visible()
+    press(page, "Stop")
+
+
+def test_a_fit_waits_for_what_was_typed_while_the_kernel_was_busy(page, jupyter):
+    hold = "import time\nlab.author.observe(lambda _: time.sleep(3), 'value')"
+    jupyter.run_all(page, IMPORT + "lab = vn.Lab('curve')\nlab", hold)
+    lab = page.locator(".vn-lab")
+    choose(lab, Method="One network")
+    unfold(lab, "Name and notes")
+    field(lab, "Your name").fill("A")
+    field(lab, "Hidden units").press_sequentially("12", delay=100)
+    press(lab, "Fit")
+    expect(lab.locator("[data-tab=network]").last).to_contain_text("This 1-12-1 network")
+
+
+def test_a_findings_button_and_the_box_that_names_rows(page, jupyter):
+    table = "t = vn.dataset('curve')\nt.loc[7, 'y'] -= 9\n"
+    shown = "vn.show(vn.ann(t, 'y', cv=5, seed=1), 'residual_predicted')"
+    lab = "lab = vn.Lab(t.assign(twice=2 * t.y), 'y')\nlab.fit()\nlab"
+    jupyter.run_all(page, IMPORT + table + shown, lab)
+    press(page, "Fit again without twice")
+    expect(heading(page).last).to_contain_text("that uses x,")
+    page.locator("#vn-residual_predicted .mark-symbol.role-mark path").nth(7).click()
+    expect(page.locator(".vn-selected").first).to_have_text("1 row selected: 7")
+
+
+def test_show_works_in_marimo(page, tmp_path):
+    cell = "vn.show(vn.ann(vn.dataset('curve'), 'y', cv=3, seed=1), 'importance', 'curve')"
+    source = f"import marimo\napp = marimo.App()\n@app.cell\ndef _():\n    {IMPORT}    {cell}\n"
+    (tmp_path / "shown.py").write_text(source)
+    with Server("marimo", tmp_path, "shown.py") as server:
+        page.goto(server.address)
+        expect(page.frame_locator("iframe").locator("h1")).to_have_text("Predicting y")
+        assert wait_for_charts(page.frame_locator("iframe")) == ["vn-importance", "vn-curve"]

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from samples import AWKWARD_NAMES, amounts, classes, curve, fit, outputs
 
 import validann_nb as vn
+from validann_nb.fitting.learning import rehearsal
 
 
 def show(page, subject, **options):
@@ -189,3 +190,23 @@ def test_a_finger_can_select_a_point(browser):
     page.touchscreen.tap(box["x"] + box["width"] / 2 + 6, box["y"] + box["height"] / 2 + 6)
     expect(page.locator(".vn-selected")).to_have_text("1 row selected: 18")
     page.context.close()
+
+
+@pytest.mark.parametrize("name", ["curve", "xor", "iris", "concrete"])
+def test_the_slider_replays_the_learning(page, name):
+    table = vn.dataset(name)
+    model = fit("ann", table, table.attrs["response"], size=4, decay=0.01, cv=None)
+    show(page, model)
+    learning, block = (
+        rehearsal(model, model.recipe.rehearsal_plan(model)),
+        page.locator("#vn-learning"),
+    )
+    expect(block.locator(".vn-units svg")).to_have_count(4)
+    at_the_end = block.locator(".vn-plots svg").first.inner_html()
+    block.get_by_role("slider").fill("3")
+    expect(block.locator("output")).to_have_text(str(learning.iterations[3]))
+    shown = block.locator(".vn-key", has_text="held out").inner_text().split()[-1]
+    assert float(shown) == pytest.approx(learning.errors(learning.held)[3], rel=0.01)
+    assert block.locator(".vn-plots svg").first.inner_html() != at_the_end
+    block.get_by_role("button", name="Play").click()
+    expect(block.locator("output")).not_to_have_text(str(learning.iterations[3]))

@@ -12,6 +12,8 @@ SHAPES = {
     "concrete": (1030, 9),
     "bradypus": (1116, 15),
     "ar9": (1000, 16),
+    "curve": (60, 2),
+    **dict.fromkeys(["circles", "xor", "spiral"], (300, 3)),
 }
 
 

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.model_frame import ModelFrame
 from ..data.rows import FittedRows
 from ..data.scheme import Fold
 from ..data.table import names_of
+from ..engine.trainer import Steps, renamed
+from ..fitting.crossval import StoppedError
 from ..fitting.model import Variable
-from ..fitting.problem import DEFAULT_OPTIONS, Problem, threshold_rule
 from ..validation.comparison import ComparedModels
+from ..views.sections.record import comparison_code
 from ..words import quoted
-from .display import ShowsItself
+from .display import ShowsItself, Text
+from .job import Task
 from .model import Model
 from .recipes import RECIPES
 
@@ -30,6 +32,15 @@ class Comparison(ShowsItself, ComparedModels[Model]):
         The models that could not be fitted, and why.
     """
 
+    def code(self) -> Text:
+        """Write the Python that fits and compares these models again.
+
+        Returns
+        -------
+        str
+        """
+        return Text(comparison_code(self))
+
 
 def named_models(result: Model | Comparison) -> list[tuple[str, Model]]:
     if isinstance(result, Model):
@@ -37,7 +48,8 @@ def named_models(result: Model | Comparison) -> list[tuple[str, Model]]:
     return list(zip(result.names, result.models, strict=True))
 
 
-def compare(*models: Model, names: Iterable[str] | None = None) -> Comparison:
+@Task
+def compare(*models: Model, names: Iterable[str] | None = None) -> Steps[Comparison]:
     """Compare models of the same rows on identical folds.
 
     The folds are those of the first model that respects every model's groups and time order.
@@ -71,7 +83,12 @@ def compare(*models: Model, names: Iterable[str] | None = None) -> Comparison:
             "The models have different groups, time orders or blocks, and no one's folds respect "
             "them all. Fit them with the same groups=, time= and coords=."
         )
-    return Comparison([_on_folds_of(reference, model) for model in models], labels, {})
+    refitted = []
+    for number, (name, model) in enumerate(zip(labels, models, strict=True)):
+        span = number / len(models), (number + 1) / len(models)
+        steps = renamed(_on_folds_of(reference, model), f"Validating {name} again", span)
+        refitted.append((yield from steps))
+    return Comparison(refitted, labels, {})
 
 
 def _distinct_names(models: Iterable[Model]) -> list[str]:
@@ -120,7 +137,7 @@ def _is_as_strict(model: Model, other: Model) -> bool:
     return model.scheme.is_as_strict_as(other.scheme, model.validation.folds)
 
 
-def _on_folds_of(reference: Model, model: Model) -> Model:
+def _on_folds_of(reference: Model, model: Model) -> Steps[Model]:
     assert reference.validation is not None and reference.rows and model.rows
     folds = reference.validation.folds
     if model.validation and _same_folds(model.validation.folds, folds):
@@ -136,19 +153,17 @@ def _on_folds_of(reference: Model, model: Model) -> Model:
     dependence = ("groups", "time", "steps", "blocks", "hidden")
     rows = replace(model.rows, **{name: getattr(reference.rows, name) for name in dependence})
     by_group = reference.validation.new_groups
-    frame = ModelFrame(model.response, model.encoding, rows, settings["missing"] == "informative")
-    scheme, in_words = replace(reference.scheme, rows=rows), reference.validation.folds_in_words
-    problem = Problem(
-        frame,
-        scheme,
-        list(map(scheme.checked, folds)),
-        in_words,
-        settings["seed"],
-        settings["scale"],
-        threshold_rule(settings.get("thr"), settings.get("sens", DEFAULT_OPTIONS["sens"])),
-        list(by_group.folds) if by_group else [],
+    problem = replace(
+        model.problem,
+        data=replace(model.problem.data, rows=rows),
+        scheme=(scheme := replace(reference.scheme, rows=rows)),
+        folds=list(map(scheme.checked, folds)),
+        folds_in_words=reference.validation.folds_in_words,
+        new_group_folds=list(by_group.folds) if by_group else [],
     )
-    refitted = recipe(data=problem, response=None, **own)
+    refitted = yield from recipe.steps(data=problem, response=None, **own)
+    if refitted.stopped:
+        raise StoppedError
     changed = {name: reference.settings[name] for name in ("groups", "time")}
     changed[recipe.method.folds_setting] = Variable("folds")
     return replace(refitted, settings=settings | changed, data_code=model.data_code)

@@ -1,19 +1,18 @@
 """A fit in progress, and the public face of a recipe."""
 
 import inspect
-import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import update_wrapper
 from threading import RLock
-from time import perf_counter
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
 from ..engine.trainer import Progress, Steps
+from .progress import ProgressLine
 
 P = ParamSpec("P")
 R = TypeVar("R")
-_SECONDS_BEFORE_PROGRESS = 1.0
 
 
 class Job(Generic[R]):
@@ -53,39 +52,20 @@ class Job(Generic[R]):
             self._error, self.done = error, True
             raise
 
+    def steps(self, span: tuple[float, float] = (0, 1)) -> Steps[R]:
+        """As a part of a larger job."""
+        while self.step():
+            fraction = span[0] + self.progress.fraction * (span[1] - span[0])
+            if (yield replace(self.progress, fraction=fraction)):
+                self.stop()
+        return self.result()
+
     def result(self) -> R:
-        """Finish the fit, with a progress bar if that takes over a second."""
-        began, bar = perf_counter(), None
-        try:
+        """Finish the fit, and show its progress if that takes over a second."""
+        with ProgressLine() as line:
             while self.step():
-                if bar is None and sys.stderr and perf_counter() - began > _SECONDS_BEFORE_PROGRESS:
-                    bar = _progress_bar(self.progress)
-                if bar is not None:
-                    bar.set_description_str(self.progress.stage, refresh=False)
-                    bar.update(100 * self.progress.fraction - bar.n)
-        finally:
-            if bar is not None:
-                bar.close()
+                line.show(self.progress)
         return self._result  # type: ignore[return-value]
-
-
-def _progress_bar(progress: Progress) -> Any:
-    from tqdm.auto import tqdm
-
-    class Bar(tqdm):
-        monitor_interval = 0  # its monitor is a thread, which not every Python can start
-
-    in_a_log = "ipykernel" not in sys.modules and not sys.stderr.isatty()
-    return Bar(
-        desc=progress.stage,
-        initial=100 * progress.fraction,
-        total=100,
-        leave=False,
-        mininterval=10 if in_a_log else 0.1,
-        miniters=0,
-        smoothing=0,
-        bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}",
-    )
 
 
 class Task(Generic[P, R]):

@@ -36,14 +36,10 @@ class Recipe:
 
     def steps(self, *args: Any, **kwargs: Any) -> Steps[Model]:
         self.check_keywords(kwargs)
-        return self._steps(self.__signature__.bind(*args, **kwargs).arguments, settle=True)
+        return self._steps(self.__signature__.bind(*args, **kwargs).arguments)
 
-    def start_among_others(self, given: dict[str, Any]) -> Job[Model]:
-        """Models that are to be compared keep their common folds, close call or not."""
-        return Job(self._steps(given, settle=False))
-
-    def _steps(self, given: dict[str, Any], settle: bool) -> Steps[Model]:
-        return as_model((yield from self.method.fit(given, settle)))
+    def _steps(self, given: dict[str, Any]) -> Steps[Model]:
+        return as_model((yield from self.method.fit(given)))
 
     def __repr__(self) -> str:
         return f"<validann_nb.{self.__name__}>"

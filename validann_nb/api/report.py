@@ -30,6 +30,8 @@ def report(
     path: str | PathLike[str],
     *,
     title: str | None = None,
+    author: str = "",
+    notes: str = "",
     newdata: Any = None,
     include_rows: bool = True,
     row_labels: bool = False,
@@ -41,6 +43,8 @@ def report(
     subject : Model, Validation, Assessment or Comparison
     path : str or path
     title : str, optional
+    author, notes : str, optional
+        Plain text, shown under the title.
     newdata : DataFrame, optional
         Rows to judge a model on, in place of its held-out rows. For an ESM with `coords` they
         are also mapped, and need no response.
@@ -69,6 +73,7 @@ def report(
         true_or_false("include_rows", include_rows), true_or_false("row_labels", row_labels)
     )
     page = full_page(subject, shown, sites)
+    page = replace(page, author=str(author or ""), notes=str(notes or ""))
     html = report_html(page if title is None else replace(page, title=str(title)))
     with write_atomically(path, PAGE) as file:
         file.write(html.encode("utf-8", errors="replace"))

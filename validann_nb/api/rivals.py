@@ -1,7 +1,6 @@
 """Setting a forest or boosted trees beside a fit, on its folds."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -20,10 +19,7 @@ def with_rivals(
     job: Job[Any], rivals: Sequence[str], table: pd.DataFrame, settings: dict[str, Any]
 ) -> Steps[Model | Comparison]:
     yield job.progress
-    while job.step():
-        if (yield replace(job.progress, fraction=job.progress.fraction / 2)):
-            job.stop()
-    own: Model | Comparison = job.result()
+    own: Model | Comparison = yield from job.steps((0, 0.5))
     if job.stopping:
         return own
     if isinstance(own, Model):
@@ -42,8 +38,5 @@ def with_rivals(
             calls[name] = partial(recipe.start, table, response, model.predictors, **same)
     results: dict[str, Any] = {**dict(zip(own.names, own.models, strict=True)), **own.failures}
     planned = len(results) + len(calls)
-    fitting = Job(fit_in_turn(calls, results))
-    while fitting.step():
-        if (yield replace(fitting.progress, fraction=(1 + fitting.progress.fraction) / 2)):
-            fitting.stop()
+    yield from Job(fit_in_turn(calls, results)).steps((0.5, 1))
     return gathered(list(results), results, planned)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks import within_limit
-from ..data.folds import is_off, reusable
+from ..data.folds import FIXED, is_auto, is_off, reusable
 from ..data.table import as_table, column_of, is_name, names_of
 from ..engine.trainer import Progress, Steps, watch_futures
 from ..fitting.crossval import StoppedError
@@ -100,8 +100,8 @@ def sweep(
         raise ValueError("There is nothing to fit: give at least one response, size and decay.")
     within_limit("models in one sweep", total, "Split it into several sweeps.")
     settings["seed"] = new_seed(settings.get("seed"))
-    if "cv" in settings:
-        settings["cv"] = reusable(settings["cv"])
+    cv = settings.get("cv", "auto")
+    settings["cv"] = FIXED if is_auto(table, cv) else reusable(cv)
     # Later models start long after this call, by when the caller may have changed the data.
     table, predictors = table.copy(), copy(predictors)
     settings = {k: copy(v) if pd.api.types.is_list_like(v) else v for k, v in settings.items()}
@@ -119,7 +119,7 @@ def sweep(
     try:
         if executor is None:
             yield from fit_in_turn(
-                {name: partial(recipe.start_among_others, call) for name, call in calls.items()},
+                {name: partial(recipe.start, **call) for name, call in calls.items()},
                 results,
             )
         else:
@@ -150,7 +150,7 @@ def fit_in_turn(
         try:
             while job.step():
                 fraction = (number + job.progress.fraction) / len(calls)
-                if (yield Progress(fraction, f"Fitting {name}", job.progress.losses)):
+                if (yield Progress(fraction, f"Fitting {name}", job.progress.glimpse)):
                     return
             results[name] = job.result()
         except ValueError as error:
@@ -158,7 +158,7 @@ def fit_in_turn(
 
 
 def _fit_or_explain(method: str, settings: dict[str, Any]) -> Any:
-    job = RECIPES[method].start_among_others(settings)
+    job = RECIPES[method].start(**settings)
     try:
         while job.step():
             pass

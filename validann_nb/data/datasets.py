@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 
-import numpy as np
 import pandas as pd
+
+from .simulated import SIMULATIONS
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,15 @@ DATASETS: dict[str, Dataset] = {
         licence="MIT",
     ),
 }
+DATASETS |= {
+    name: Dataset("y" if name == "curve" else "class", description, "Simulated", "MIT")
+    for name, description in {
+        "curve": "60 noisy points along a wave: few enough for a large network to overfit.",
+        "circles": "300 points of two classes, one in a ring around the other.",
+        "xor": "300 points whose class says whether x1 and x2 have the same sign.",
+        "spiral": "300 points on two spirals, which takes many hidden units.",
+    }.items()
+}
 
 
 def dataset(name: str) -> pd.DataFrame:
@@ -56,7 +66,7 @@ def dataset(name: str) -> pd.DataFrame:
 
     Parameters
     ----------
-    name : {"iris", "penguins", "concrete", "bradypus", "ar9"}
+    name : {"iris", "penguins", "concrete", "bradypus", "ar9", "curve", "circles", "xor", "spiral"}
 
     Returns
     -------
@@ -68,7 +78,7 @@ def dataset(name: str) -> pd.DataFrame:
             f"There is no data set {name!r}. Choose one of: {', '.join(DATASETS)}. For a file, "
             "use read_table."
         )
-    frame = _simulate_ar9() if name == "ar9" else _read_bundled(name)
+    frame = SIMULATIONS[name]() if name in SIMULATIONS else _read_bundled(name)
     if name == "bradypus":
         frame["ecoreg"] = frame["ecoreg"].astype("category")
     frame.attrs = asdict(DATASETS[name])
@@ -78,14 +88,3 @@ def dataset(name: str) -> pd.DataFrame:
 def _read_bundled(name: str) -> pd.DataFrame:
     with files("validann_nb.data").joinpath(f"bundled/{name}.csv").open("rb") as file:
         return pd.read_csv(file)
-
-
-def _simulate_ar9() -> pd.DataFrame:
-    rows, lags, burn_in = 1_000, 15, 500
-    # Unlike Generator, RandomState promises the same stream in every NumPy version.
-    x = np.random.RandomState(9).standard_normal(burn_in + lags + rows)
-    for t in range(9, len(x)):
-        x[t] += 0.3 * x[t - 1] - 0.6 * x[t - 4] - 0.5 * x[t - 9]
-    times = np.arange(len(x) - rows, len(x))
-    columns = {f"x_t-{lag}": x[times - lag] for lag in range(1, lags + 1)}
-    return pd.DataFrame(columns | {"x_t": x[times]})

@@ -21,7 +21,7 @@ from .table import column_of
 from .typed_table import TypedTable
 
 SMALL_TABLE, LARGE_TABLE = 200, 50_000
-FORWARD = "forward"
+FORWARD, FIXED = "forward", "fixed"
 # Up to each number of rows, how often the folds are dealt, so that no one deal decides the answer.
 _REPLICATES = {50: 4, 100: 3, 400: 2}
 # A close call on a table of up to so many rows gets this many times the deals, up to a most.
@@ -55,7 +55,7 @@ def is_off(cv: Any) -> bool:
 
 def partition_columns(table: pd.DataFrame, cv: Any) -> tuple[str, ...]:
     """The column that cv names, or its numbered replicates."""
-    if not isinstance(cv, str) or (cv in ("auto", FORWARD) and cv not in table.columns):
+    if not isinstance(cv, str) or (cv in ("auto", FORWARD, FIXED) and cv not in table.columns):
         return ()
     if cv in table.columns:
         return (cv,)
@@ -67,19 +67,19 @@ def is_forward(table: TypedTable, cv: Any) -> bool:
     return isinstance(cv, str) and cv == FORWARD and cv not in table.frame.columns
 
 
-def _is_auto(table: TypedTable, cv: Any) -> bool:
-    return cv is True or (isinstance(cv, str) and cv == "auto" and cv not in table.frame)
+def is_auto(table: pd.DataFrame, cv: Any, words: tuple[str, ...] = ("auto",)) -> bool:
+    return cv is True or (isinstance(cv, str) and cv in words and cv not in table)
 
 
 def folds_to_deal(table: TypedTable, cv: Any) -> int | None:
     """How many, at the least; None if the folds are the user's own, or go forward in time."""
-    if is_off(cv) or _is_auto(table, cv):
+    if is_off(cv) or is_auto(table.frame, cv, ("auto", FIXED)):
         return 5
     return whole_number("cv", cv, 2) if isinstance(cv, Real) else None
 
 
 def may_deal_again(table: TypedTable, cv: Any, data: ModelFrame) -> bool:
-    return _is_auto(table, cv) and len(data.rows) <= _ROWS_TO_DEAL_AGAIN
+    return is_auto(table.frame, cv) and len(data.rows) <= _ROWS_TO_DEAL_AGAIN
 
 
 def make_folds(
@@ -128,7 +128,7 @@ def _dealt_folds(
 ) -> tuple[list[Fold], str]:
     rows = scheme.rows
     units = scheme.units(np.arange(len(rows)))
-    available, auto = int(units.max()) + 1, cv == "auto" or cv is True
+    available, auto = int(units.max()) + 1, isinstance(cv, str) or cv is True
     if auto:
         small = _distinct_rows(scheme, units) <= SMALL_TABLE and rows.blocks is None
         wanted = max(2, min(usual or (10 if small else 5), available))

@@ -1,7 +1,9 @@
 """The rows that a model learns from, as numbers, and which of them copy each other."""
 
+from ast import literal_eval
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,11 @@ class HiddenGroups:
     in_words: str  # such as "26 groups by 'boy'"
     setting: str  # the argument that would hold them out in every fold
     column: str | None = None
+
+    @property
+    def as_settings(self) -> dict[str, Any]:
+        name, _, value = self.setting.partition("=")
+        return {"cv": "auto", "partition": None} if name == "cv" else {name: literal_eval(value)}
 
 
 @dataclass(frozen=True)

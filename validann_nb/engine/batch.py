@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,7 @@ class Batch:
     watch_weights: Array | None = None  # like row_weights; their loss picks the stopping point
     lines: Array | None = None  # (members, 1 + inputs seen) lines of the table
     custom_loss: CustomLoss | None = None
+    origin: Any = None  # for whoever watches the training: what the table was made from
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -57,6 +59,15 @@ class Batch:
             weighting=self.weighting[members],
             lines=None if self.lines is None else self.lines[members],
         )
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """One member on its way."""
+
+    arch: Architecture
+    batch: Batch  # of that member alone
+    path: dict[int, Array]  # its weights by iteration, at ever wider steps
 
 
 class Status(IntEnum):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from .batch import Batch, Plan, Status, Trained
+from .batch import Batch, Glimpse, Plan, Status, Trained
 from .curvature import new_curvature
 from .objective import CustomObjective, Objective, cells_per_row
 
@@ -17,6 +17,7 @@ _ARMIJO = 1e-4
 # BFGS soon shrinks too long a step but is slow to lengthen a short one, so it starts out bold.
 _FIRST_INVERSE_CURVATURE = 64
 _IDLE_PASSES_TO_CONVERGE = 3
+_WIDER_STEPS = 1.12
 # Dropping finished members copies every array, so it waits a few passes, unless they are long.
 _PASSES_PER_ROUND, _CELLS_IN_A_LONG_PASS = 4, 4_000_000
 _PER_MEMBER = [
@@ -46,7 +47,10 @@ class Descent:
         self.watching = self.objective.watch_weights is not None
         self.trained = Trained.untouched(starts)
         self.trace: list[tuple[Array, Array, Array]] = []
-        self.lowest: list[tuple[int, float]] = []  # (iteration, value per row) of the best member
+        # The last batch is a fold's, if any is, and its middle member has a middling decay.
+        middle = len(batches[-1]) // 2
+        self.followed = len(starts) - len(batches[-1]) + middle
+        self.glimpse = Glimpse(plan.arch, batches[-1].take(slice(middle, middle + 1)), {})
         self.members = np.arange(len(starts))
         self.weights = starts.astype(self.objective.dtype)
         if plan.ordered:
@@ -158,6 +162,11 @@ class Descent:
     def _note_history(self) -> None:
         if self.plan.keep_history:
             self.trace.append((self.members, self.iterations, self.value))
+        place = self.members.searchsorted(self.followed)
+        if place < len(self.members) and self.members[place] == self.followed:
+            path, iteration = self.glimpse.path, int(self.iterations[place])
+            if self.status[place] or iteration > _WIDER_STEPS * next(reversed(path), -1):
+                path[iteration] = self.weights[place, : self.plan.arch.n_weights].copy()
 
     def _record(self) -> None:
         trained, members = self.trained, self.members
@@ -167,7 +176,6 @@ class Descent:
         trained.status[members] = self.status
 
     def _retire_finished(self) -> None:
-        self.lowest.append((int(self.iterations.max()), np.fmin.reduce(self.value) / self.rows))
         if self.status.any():
             self._record()
             running = np.flatnonzero(self.status == Status.RUNNING)

@@ -10,7 +10,7 @@ from math import ceil
 from time import perf_counter, sleep
 from typing import Any, TypeVar
 
-from .batch import Batch, Plan, Trained
+from .batch import Batch, Glimpse, Plan, Trained
 from .cores import map_on_cores, one_blas_thread, worker_count
 from .curvature import curvature_cells
 from .descent import Descent
@@ -28,7 +28,7 @@ _FEWEST_ROWS_FOR_THREADS = 50
 class Progress:
     fraction: float
     stage: str
-    losses: Sequence[tuple[int, float]] = ()  # (iteration, loss per row) of a network in training
+    glimpse: Glimpse | None = None
 
 
 T = TypeVar("T")
@@ -36,13 +36,14 @@ T = TypeVar("T")
 Steps = Generator[Progress, bool | None, T]
 
 
-def renamed(steps: Steps[T], stage: str) -> Steps[T]:
-    """The same steps, all as one stage."""
+def renamed(steps: Steps[T], stage: str, span: tuple[float, float] = (0, 1)) -> Steps[T]:
+    """The same steps, as one stage that covers this part of the progress."""
     with closing(steps):
         try:
             progress = next(steps)
             while True:
-                progress = steps.send((yield replace(progress, stage=stage)))
+                fraction = span[0] + progress.fraction * (span[1] - span[0])
+                progress = steps.send((yield Progress(fraction, stage, progress.glimpse)))
         except StopIteration as end:
             return end.value
 
@@ -52,12 +53,12 @@ class _Chunk:
         self.plan, self.batches = plan, batches
         self.descent: Descent | None = None
         self.trained: Trained | None = None
-        self.losses: list[tuple[int, float]] = []
+        self.glimpse: Glimpse | None = None
 
     def advance(self) -> None:
         if self.descent is None:
             self.descent = Descent(self.plan, self.batches)
-            self.losses = self.descent.lowest
+            self.glimpse = self.descent.glimpse
         else:
             self.descent.advance()
         if self.descent.finished:
@@ -138,8 +139,8 @@ class Trainer:
         try:
             for _ in () if self.stopped and self._stoppable else slices:
                 fraction = sum(chunk.fraction_done for chunk in chunks) / len(chunks)
-                losses = next((c.losses for c in chunks if c.descent), chunks[0].losses)
-                if (yield Progress(self._overall(fraction), stage, losses)):
+                glimpse = next((c.glimpse for c in chunks if c.descent), chunks[-1].glimpse)
+                if (yield Progress(self._overall(fraction), stage, glimpse)):
                     self.stopped = True
                     if self._stoppable:
                         break
@@ -205,7 +206,10 @@ def watch_futures(futures: Sequence[Future]) -> Generator[None, None, None]:
 
 
 def _run_on(executor: Executor, chunks: list[_Chunk]) -> Generator[None, None, None]:
-    futures = [executor.submit(_finish, chunk.plan, chunk.batches) for chunk in chunks]
+    futures = [
+        executor.submit(_finish, chunk.plan, [replace(b, origin=None) for b in chunk.batches])
+        for chunk in chunks
+    ]
     for _ in watch_futures(futures):
         for chunk, future in zip(chunks, futures, strict=True):
             if chunk.trained is None and future.done():

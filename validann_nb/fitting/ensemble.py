@@ -74,6 +74,14 @@ class Ensemble(FittedPredictor):
                     into[..., span.start + 1] += (exact - stored) * into[..., span.start]
         return replace(self, weights=weights, fill=fill)
 
+    def with_others_held(self, inputs: Array, at: Array) -> "Ensemble":
+        """As a function of these inputs alone; the others, at these values, join the biases."""
+        weights, held = self.weights.copy(), self._fed(at[:, None])[1:, 0]
+        held[inputs] = 0
+        for bias, from_inputs in input_weights(self.arch, weights):
+            bias += from_inputs @ held
+        return replace(self, weights=weights, fill=None)
+
     def page_form(self, inputs: Array) -> dict[str, Any] | None:
         stack, arch = self.peers, self.arch
         if np.count_nonzero(stack.weights) > _MOST_WEIGHTS_IN_A_PAGE:

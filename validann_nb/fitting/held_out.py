@@ -83,14 +83,18 @@ class HeldOut:
         return replace(pairs, aligned=(aligned / aligned.sum(axis=0)).round(12))
 
 
-def scoring_weights(response: Response, rows: FittedRows) -> Array:
-    """Weights that only stress a class are no copies of rows, so scores leave them out."""
+def stresses_a_class(response: Response, rows: FittedRows) -> bool:
+    """Whether the weights differ, and by class alone."""
     if not response.is_classes or rows.weights.min() == rows.weights.max():
-        return rows.weights
+        return False
     of_class = np.zeros(len(response.levels))
     of_class[rows.y.astype(int)] = rows.weights
-    by_class = (of_class[rows.y.astype(int)] == rows.weights).all()
-    return np.ones(len(rows)) if by_class else rows.weights
+    return bool((of_class[rows.y.astype(int)] == rows.weights).all())
+
+
+def scoring_weights(response: Response, rows: FittedRows) -> Array:
+    """Weights that only stress a class are no copies of rows, so scores leave them out."""
+    return np.ones(len(rows)) if stresses_a_class(response, rows) else rows.weights
 
 
 def predictions_for(

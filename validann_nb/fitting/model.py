@@ -10,9 +10,11 @@ import pandas as pd
 from ..arrays import Array
 from ..data.encoding import NEW_GROUP, Encoding
 from ..data.labels import Label
+from ..data.model_frame import ModelFrame
 from ..data.response import Response
 from ..data.rows import FittedRows
 from ..data.scheme import Scheme
+from ..engine.batch import Plan
 from ..families import Family, family_of
 from ..families.scores import interval_table, score_table
 from ..stats.intervals import USUAL_LEVEL, Widths, check_level, highest_level
@@ -22,6 +24,7 @@ from .digest import Digest
 from .ensemble import Ensemble
 from .held_out import HeldOut, predictions_for
 from .predictor import FittedPredictor
+from .problem import DEFAULT_OPTIONS, Problem, threshold_rule
 from .territory import Territory, beyond_ranges, territory_of
 from .uncertainty import held_out_spread, member_spread, widths_of
 
@@ -52,6 +55,7 @@ class MethodHooks(Protocol):
     def remedy_for_overfitting(self, model: "FittedModel") -> str: ...
     def may_lack_restraint(self, model: "FittedModel") -> bool: ...
     def mirrored_details(self, details: Any) -> Any: ...
+    def rehearsal_plan(self, model: "FittedModel") -> Plan | None: ...
     def findings(self, model: "FittedModel") -> Any: ...
     def section(self, structure: Any) -> Any: ...
 
@@ -156,6 +160,17 @@ class FittedModel:
     def scheme(self) -> Scheme:
         assert self.rows is not None
         return Scheme(self.rows, self.response.is_classes, self.rows.time is not None)
+
+    @property
+    def problem(self) -> Problem:
+        """Its rows, prepared as they were, with no folds."""
+        assert self.rows is not None
+        settings = DEFAULT_OPTIONS | self.settings
+        frame = ModelFrame(
+            self.response, self.encoding, self.rows, settings["missing"] == "informative"
+        )
+        rule = threshold_rule(settings["thr"], settings["sens"])
+        return Problem(frame, self.scheme, [], "", settings["seed"], settings["scale"], rule, [])
 
     @property
     def fitted_rows(self) -> int:

@@ -153,9 +153,10 @@ def new_problem(
 OPTIONS_DOC = """\
     weights : str or array-like, optional
         A column or values; a weight of k counts as k copies of the row.
-    cv : "auto", "forward", int, str, splitter or None
+    cv : "auto", "fixed", "forward", int, str, splitter or None
         A number of folds, a partition column or prefix, an object with `.split`, (train, test)
         positions, or None for no cross-validation. "forward" predicts later rows from earlier.
+        "fixed" gives the default folds, without more of them on a close call.
     groups : str, array-like or bool, optional
         A column or values; each group is held out whole. By default groups are looked for, and
         scored in `new_groups`. True holds those out in every fold, and False ignores them.

@@ -124,7 +124,9 @@ class ScaledRows:
         """Members that all learn from every row."""
         weighting = np.zeros(len(starts), int)
         decays = np.full(len(starts), decay)
-        return Batch(self.table, self.target, starts, decays, self.weights[None], weighting)
+        return Batch(
+            self.table, self.target, starts, decays, self.weights[None], weighting, origin=self
+        )
 
     def inner_folds(self, most: int, replicates: int = 1) -> Array:
         """(folds, rows): which rows each fold within this sample holds out. It may be no folds."""

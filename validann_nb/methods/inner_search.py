@@ -38,6 +38,7 @@ class InnerSearch:
             np.tile(decays * sample.usual_weight, len(self)),
             self.weights * ~self.held,
             np.repeat(np.arange(len(self)), len(decays)),
+            origin=sample,
         )
 
     def unseen(self, arch: Architecture, weights: Array, table: Array) -> Array:

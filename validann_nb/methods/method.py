@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.labels import plain_label
+from ..engine.batch import Plan
 from ..engine.trainer import Steps, renamed
 from ..fitting.crossval import Outcome
 from ..fitting.model import FittedModel, Variable
@@ -59,6 +60,10 @@ class Method:
         """Whether the user's settings, and not the data, chose how closely it fits."""
         return False
 
+    def rehearsal_plan(self, model: FittedModel) -> Plan | None:
+        """How to train one network like its own, for a learner to watch."""
+        return None
+
     def findings(self, model: FittedModel) -> Iterable[Finding]:
         return ()
 
@@ -106,8 +111,8 @@ class FittingMethod(Method):
         self.signature = inspect.Signature([*own, *shared])
         self.defaults = {name: p.default for name, p in self.signature.parameters.items()}
 
-    def fit(self, given: dict[str, Any], settle: bool) -> Steps[FittedModel]:
-        """With `settle`, a verdict that other folds could change gets more of them."""
+    def fit(self, given: dict[str, Any]) -> Steps[FittedModel]:
+        """A verdict that other folds could change gets more of them."""
         arguments = self.defaults | given
         settings = {
             name: _as_literal(name, value)
@@ -116,8 +121,7 @@ class FittingMethod(Method):
         }
         outcome = yield from type(self).steps(**arguments)
         model, longer = self._model(outcome, settings), outcome.problem.dealt_again
-        may_settle = settle and longer and model.validation and not model.stopped
-        if not (may_settle and is_close_call(diagnose(model))):
+        if not (longer and model.validation) or model.stopped or not is_close_call(diagnose(model)):
             return model
         again = arguments | {"data": longer, "response": None, "predictors": None}
         with suppress(ValueError):  # if it is stopped or too large, the first folds stand

@@ -60,6 +60,15 @@ def _categorical(cells: Array) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object)))
 
 
+class SeveralSheetsError(ValueError):
+    def __init__(self, sheets: list[str], largest: str | None) -> None:
+        super().__init__(sheets, largest)
+        self.sheets, self.largest = sheets, largest
+
+    def __str__(self) -> str:
+        return f"Several sheets hold data: {self.sheets}. Pass one, as sheet={self.largest!r}."
+
+
 def open_sheet(content: bytes, sheet: str | int | None) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -80,7 +89,7 @@ def open_sheet(content: bytes, sheet: str | int | None) -> Sheet:
     sheets = {k: v for k, v in sheets.items() if not _is_notes(k, v)} or sheets
     largest = max(sheets, key=lambda name: sheets[name].stored.size, default=None)
     if len(tables := [name for name in sheets if len(sheets[name].stored) > 1]) > 1:
-        raise ValueError(f"Several sheets hold data: {tables}. Pass one, as sheet={largest!r}.")
+        raise SeveralSheetsError(tables, largest)
     if largest is None:
         raise ValueError("The file is empty.")
     return sheets[largest]

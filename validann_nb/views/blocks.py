@@ -12,6 +12,8 @@ from ..statements import Finding, Verdict
 from ..words import number
 from .charts.base import Chart, Draw, alt
 
+_SELECTION = "selection"
+
 
 @dataclass(frozen=True)
 class Block:
@@ -82,6 +84,7 @@ class Figure(Block):
     build: Callable[[Draw], Chart]
     wide: bool = False
     folded: bool = False
+    is_linked: bool = False  # whether points selected in it are marked in the others
 
     def chart(self) -> Chart:
         """An ordinary Altair chart that carries its data."""
@@ -128,6 +131,8 @@ class Page:
     title: str
     subtitle: str
     sections: list[Section]
+    author: str = ""
+    notes: str = ""
 
     @classmethod
     def of(cls, title: str, subtitle: str, *blocks: Block) -> "Page":
@@ -140,6 +145,17 @@ class Page:
     @property
     def figures(self) -> dict[str, Figure]:
         return {name: block for name, block in self.blocks.items() if isinstance(block, Figure)}
+
+    @property
+    def drawings(self) -> list[str]:
+        """The names of its figures, and of the controls that can stand alone."""
+        drawn = (name for name, block in self.blocks.items() if isinstance(block, Figure | Control))
+        return [name for name in drawn if name != _SELECTION]
+
+    def with_charts(self, *names: str) -> "Page":
+        """Only those, and where their points can be selected, the list that names the rows."""
+        selects = any(getattr(self.blocks[name], "is_linked", False) for name in names)
+        return self.only(*([_SELECTION] if selects else []), *names)
 
     def only(self, *names: str) -> "Page":
         """The blocks of these names, in this order and unfolded."""

@@ -6,7 +6,7 @@ from typing import Any
 from ..words import suggestion
 from .blocks import Figure, Page, Table
 from .charts.base import Chart
-from .html import asset, render
+from .html import render
 from .pages import full_page, summary_page
 from .text import page_as_text
 
@@ -21,7 +21,7 @@ def as_html(subject: Any) -> str:
 
 def page_as_html(page: Page) -> str:
     """Without scripts, so that it outlives the kernel and survives conversion to HTML."""
-    return render("summary.html.jinja", page, styles=asset("page.css"))
+    return render("summary.html.jinja", page)
 
 
 def table_html(table: Table) -> str:

@@ -22,11 +22,6 @@ def asset(name: str) -> str:
     return (resource_folder("templates") / name).read_text(encoding="utf-8")
 
 
-def script(entry: str) -> str:
-    """The chart library and one entry point's bundle, as a single module."""
-    return "\n".join([asset("static/vega.js"), asset(f"static/{entry}.js")])
-
-
 def anchor(section: Section, name: str) -> str:
     return "vn-" + re.sub(r"\W", lambda match: f"-{ord(match[0]):x}", section.scope + name)
 

@@ -1,7 +1,5 @@
 """Tables about the work itself: the data that is loaded, the runs made, and the fits stored."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -50,23 +48,14 @@ def _held_out_in_words(scores: pd.Series) -> str:
     return ", ".join(f"{name} {number(scores[name])}" for name in names) or "none"
 
 
-def describe_model(model: FittedModel) -> dict[str, str]:
-    decay = "" if model.decay is None else f", decay {number(model.decay)}"
-    predictors, stopped = (
-        count(len(model.predictors), "predictor"),
-        (", stopped" if model.stopped else ""),
-    )
+def describe_run(model: FittedModel, name: str) -> dict[str, str]:
     scores = _held_out_in_words(model.scores.loc["held_out"]) if model.tested_rows else "none"
-    return {
-        "Response": model.response.name,
-        "Model": f"{model.method}, {predictors}, {model.recipe.in_brief(model)}{decay}{stopped}",
-        "Held-out scores": scores,
-    }
+    return {"Response": model.response.name, "Model": name, "Held-out scores": scores}
 
 
-def history(lines: Sequence[dict[str, str]], current: int) -> Table:
-    table = pd.DataFrame(lines, pd.RangeIndex(1, len(lines) + 1, name="Run"))
-    return Table("history", "", "", table, lead=current + 1)
+def history(lines: dict[int, dict[str, str]], current: int) -> Table:
+    table = pd.DataFrame(list(lines.values()), pd.Index(lines, name="Run"))
+    return Table("history", "", "", table, lead=current)
 
 
 def stored_fits(stored: pd.DataFrame) -> Table:

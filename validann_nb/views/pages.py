@@ -13,6 +13,7 @@ from .blocks import Page, Section, Table
 from .sections import comparison as compared
 from .sections.classes import class_sections, info_table
 from .sections.errors import error_sections
+from .sections.learning import learning_sections
 from .sections.maps import map_section
 from .sections.profiler import profiler_sections
 from .sections.record import left_out_table, record_section, settings_table
@@ -108,6 +109,7 @@ def full_page(subject: Subject, shown: Disclosure = TO_THEIR_OWNER, sites: Any =
         sections += profiler_sections(structure) if structure.has_ranges else []
         own = structure.model.recipe.section(structure)
         sections.insert(1 if own.leads else len(sections), own)
+        sections += learning_sections(structure)
     if include_rows and (maps := map_section(diagnostics, sites)):
         sections.insert(1, maps)
     sections.append(record_section(diagnostics.model))
@@ -149,7 +151,7 @@ def _comparison_page(comparison: ComparedModels, shown: Disclosure, in_detail: b
             blocks += [compared.as_best_of(block, name, best) for block in details.blocks]
         sections.append(Section(f"response-{number}", response, "", blocks, scope=f"{number}-"))
     if in_detail:
-        sections.append(record_section(None))
+        sections.append(record_section(comparison))
     models = count(len(comparison.models), "model")
     responses = count(len(comparison.best), "response")
     seeds = listed(dict.fromkeys(model.seed for model in comparison.models), last="or")

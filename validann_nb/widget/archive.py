@@ -11,44 +11,48 @@ from ..views.display import table_html
 from ..words import count, listed
 from .controller import Controller, Run
 from .parts import Field, Messages, box
+from .pickers import Ticks
 
 
 def _describe(run: Run) -> dict[str, str]:
-    line = listings.describe_model(run.model)
+    name = run.name.partition(": ")[2] + (", stopped" if run.stopped else "")
     if isinstance(run.result, Comparison):
-        line["Model"] = f"best of {count(len(run.result.models), 'model')}: {line['Model']}"
-    return line
+        name += f"; the best of {count(len(run.result.models), 'model')}"
+    return listings.describe_run(run.model, name)
 
 
 class HistoryArea:
-    def __init__(self, controller: Controller, on_run: Callable[[], None]) -> None:
-        self._controller, self._on_run = controller, on_run
-        self.messages = Messages()
-        self.table = widgets.HTML('<p class="vn-about">Each fit will be listed here.</p>')
-        self.runs = widgets.SelectMultiple(rows=4)
+    def __init__(
+        self,
+        controller: Controller,
+        on_return: Callable[[Run], None],
+        on_compare: Callable[[list[Run]], None],
+    ) -> None:
+        self._controller, self._on_return = controller, on_return
+        self.messages, self.table, self.runs = Messages(), widgets.HTML(), Ticks()
         button = self.messages.button
         self.return_button = button("Return to run", "Show it, with its settings", self._return)
-        self.compare_button = button("Compare runs", "On identical folds", self._compare)
-        picker = Field("Runs", self.runs, "Select one to return to, or several to compare.")
+        self.compare_button = button(
+            "Compare runs", "On identical folds", lambda: on_compare(self._ticked)
+        )
+        picker = Field("Runs", self.runs, "Tick one to return to, or several to compare.")
         actions = box(self.return_button, self.compare_button, style="vn-actions")
         self.widget = widgets.VBox([self.table, picker, actions, self.messages])
 
+    @property
+    def _ticked(self) -> list[Run]:
+        return [run for run in self._controller.runs if f"Run {run.number}" in self.runs.value]
+
     def refresh(self) -> None:
-        lines, position = list(map(_describe, self._controller.runs)), self._controller.position
-        self.table.value = table_html(listings.history(lines, position))
-        self.runs.options = [(f"Run {n + 1}: {line['Model']}", n) for n, line in enumerate(lines)]
-        self.runs.value = (position,)
+        lines = {run.number: _describe(run) for run in self._controller.runs}
+        self.table.value = table_html(listings.history(lines, self._controller.shown().number))
+        self.runs.options, self.runs.value = tuple(f"Run {number}" for number in lines), ()
         self.messages.say("")
 
     def _return(self) -> None:
-        if len(self.runs.value) != 1:
-            raise ValueError("Select the one run to return to.")
-        (self._controller.position,) = self.runs.value
-        self._on_run()
-
-    def _compare(self) -> None:
-        self._controller.compare(list(self.runs.value))
-        self._on_run()
+        if len(self._ticked) != 1:
+            raise ValueError("Tick the one run to return to.")
+        self._on_return(self._ticked[0])
 
 
 class StoreArea:
@@ -57,6 +61,7 @@ class StoreArea:
         self.messages = Messages()
         self.database, self.name = widgets.Text("fits.db"), widgets.Text(placeholder="optional")
         self.stored, self.table = widgets.Dropdown(), widgets.HTML()
+        self.database.observe(self._forget_list, "value")
         button = self.messages.button
         self.save_button = button("Save fit", "Add the model on show", self._save)
         self.list_button = button("List", "List the fits in the database", self._list)
@@ -69,6 +74,10 @@ class StoreArea:
         )
         actions = box(self.save_button, self.list_button, self.open_button, style="vn-actions")
         self.widget = widgets.VBox([fields, actions, self.messages, self.table])
+
+    def _forget_list(self, _: object) -> None:
+        """Its ids would open other fits in another database."""
+        self.stored.options, self.table.value = [], ""
 
     def _save(self) -> None:
         ids = self._controller.save(self.database.value, self.name.value)

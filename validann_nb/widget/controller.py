@@ -1,65 +1,22 @@
-"""The Lab's state and actions, with no user interface in it."""
+"""The Lab's runs, with no user interface in them."""
 
-import warnings
-from dataclasses import dataclass, field
-from functools import cached_property
-from io import BytesIO
-from threading import RLock
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from ..api.comparison import Comparison, compare, named_models
 from ..api.fits import Fits, existing_fits
 from ..api.job import Job
 from ..api.model import Model
-from ..data.datasets import DATASETS, dataset
-from ..data.roles import default_predictors
-from ..data.table import as_table
-from ..data.typed_table import NUMBERS, TypedTable
+from ..engine.trainer import Steps
+from ..fitting.crossval import StoppedError
 from ..methods import METHODS, offered_methods
-from ..reading.read import read_table
-from ..settings import READING, read_settings, reading_code, start_fit
+from ..settings import SETTINGS, start_fit
 from ..store.model_file import check_can_be_stored
-
-
-@dataclass(eq=False)
-class Source:
-    """A table, and how to get it again."""
-
-    table: pd.DataFrame
-    name: str
-    code: str = ""
-    about: str = ""
-    response: str | None = None
-
-    @classmethod
-    def given(cls, data: Any) -> "Source":
-        if isinstance(data, str):
-            table, facts = as_table(dataset(data)), DATASETS[data]
-            code = f"data = vn.dataset({data!r})"
-            return cls(table, data, code, facts.description, facts.response)
-        # A copy, so that later changes in the notebook cannot alter what the Lab shows as fitted.
-        return cls(as_table(data).copy(), "your table")
-
-    @classmethod
-    def uploaded(cls, name: str, content: bytes, typed: dict[str, Any]) -> "Source":
-        options, file = read_settings(typed, READING), BytesIO(content)
-        file.name = name
-        with warnings.catch_warnings(record=True) as notes:
-            warnings.simplefilter("always", UserWarning)
-            table = as_table(read_table(file, **options))
-        about = " ".join(str(note.message) for note in notes if note.category is UserWarning)
-        return cls(table, name, reading_code(name, options), about)
-
-    def usual_predictors(self, responses: tuple[str, ...], method: str) -> list[str]:
-        names = default_predictors(self.typed, responses, keeps_gaps=False)[0]
-        any_type = offered_methods()[method].takes_categories
-        return [name for name in names if any_type or self.typed.type_of(name) == NUMBERS]
-
-    @cached_property
-    def typed(self) -> TypedTable:
-        return TypedTable(self.table)
+from ..words import count, listed
+from .sources import Source
 
 
 @dataclass(frozen=True)
@@ -72,11 +29,23 @@ class Choices:
     predictors: tuple[str, ...]
     typed: dict[str, Any] = field(default_factory=dict)
 
+    def fixed(self, fix: dict[str, Any]) -> "Choices":
+        """With the settings that a finding asks for."""
+        method = fix.get("method", self.method)
+        typed = self.typed | {s.name: s.typed_for(fix[s.name]) for s in SETTINGS if s.name in fix}
+        kept = [s.name for s in SETTINGS if s.applies_to(method) and typed.get(s.name)]
+        predictors = tuple(name for name in self.predictors if name != fix.get("without"))
+        return replace(
+            self, method=method, predictors=predictors, typed={k: typed[k] for k in kept}
+        )
 
-@dataclass(frozen=True)
+
+@dataclass(eq=False)
 class Run:
     result: Model | Comparison
     choices: Choices | None  # None for what the controls did not make
+    origin: str = ""  # where such a one came from
+    number: int = 0
 
     @property
     def model(self) -> Model:
@@ -89,75 +58,100 @@ class Run:
         result = self.result
         return result.stopped if isinstance(result, Model) else bool(result.unfinished)
 
+    @property
+    def name(self) -> str:
+        """By its method and the settings that were not left to their defaults."""
+        if (choices := self.choices) is None:
+            return f"Run {self.number}: {self.origin}"
+        typed = [(s, choices.typed.get(s.name)) for s in SETTINGS if s.name != "seed"]
+        words = [f"{s.label.lower()} {listed(v) if s.several else v}" for s, v in typed if v]
+        predictors = count(len(self.model.predictors), "predictor")
+        return ", ".join(
+            [f"Run {self.number}: {offered_methods()[choices.method].label}", predictors, *words]
+        )
+
 
 class Controller:
-    def __init__(self) -> None:
+    def __init__(self, most_runs: int | None = None) -> None:
         self.runs: list[Run] = []
-        self.position = -1  # of the run on show
-        self.job: Job[Any] | None = None
-        self._choices: Choices | None = None
-        self.lock = RLock()  # the Lab's handlers and the notebook's cells may be on two threads
+        self.run: Run | None = None  # the one on show
+        self._most_runs = most_runs
+        self._saved: dict[tuple[Run, str, str], list[int]] = {}
 
-    @property
-    def run(self) -> Run | None:
-        return self.runs[self.position] if self.runs else None
-
-    def start(self, choices: Choices) -> Job[Any]:
+    def fit(self, choices: Choices) -> Steps[Run]:
         if choices.source is None:
             raise ValueError("Choose a data set or upload a file first.")
         if not choices.responses:
             raise ValueError("Choose the response, the column to predict.")
         typed = choices.typed
+        if not all(typed.get("coords", ())):
+            raise ValueError("Choose both coordinates, or neither.")
         roles = [*choices.responses, *typed.get("coords", ())]
         roles += [typed.get(name) for name in ("weights", "groups", "time", "cv", "partition")]
         predictors = [name for name in choices.predictors if name not in roles]
         table = choices.source.table
         if not predictors and len(table) > 1:
-            raise ValueError("Choose at least one predictor.")
-        self.job = start_fit(choices.method, table, choices.responses, predictors, typed)
-        self._choices = choices
-        return self.job
+            raise ValueError("Tick at least one predictor.")
+        job = start_fit(choices.method, table, choices.responses, predictors, typed)
+        result = yield from job.steps()
+        for _, model in named_models(result):
+            model.data_code = choices.source.code
+        return Run(result, choices)
 
-    def collect(self) -> None:
-        """Finish the fit under way, if there is one, and add it to the runs."""
-        with self.lock:
-            if (job := self.job) is None:
-                return
-            try:
-                result = job.result()
-            finally:
-                self.job = None
-            assert self._choices is not None and self._choices.source is not None
-            for _, model in named_models(result):
-                model.data_code = self._choices.source.code
-            self._add(Run(result, self._choices))
+    def compare(self, runs: list[Run]) -> Steps[Run]:
+        if len(runs) < 2:
+            raise ValueError("Tick two or more runs to compare.")
+        models, origin = [], f"comparison of runs {listed(run.number for run in runs)}"
+        shared = _on_shared_rows(runs)
+        for number, run in enumerate(runs):
+            if shared is None or run.choices is None:
+                models.append(run.model)
+                continue
+            span = number / len(runs), (number + 1) / len(runs)
+            again = yield from Job(self.fit(replace(run.choices, source=shared))).steps(span)
+            if again.stopped:
+                raise StoppedError
+            models.append(again.model)
+        origin += f", on the {count(len(shared.table), 'row')} that all could use" if shared else ""
+        return Run((yield from compare.steps(*models, names=[r.name for r in runs])), None, origin)
 
-    def _add(self, run: Run) -> None:
-        self.runs.append(run)
-        self.position = len(self.runs) - 1
+    def add(self, run: Run) -> None:
+        run.number = self.runs[-1].number + 1 if self.runs else 1
+        self.runs, self.run = [*self.runs, run][-(self._most_runs or 0) :], run
 
     def shown(self) -> Run:
         if self.run is None:
             raise ValueError("There is no model yet. Press Fit first.")
         return self.run
 
-    def compare(self, positions: list[int]) -> None:
-        if len(positions) < 2:
-            raise ValueError("Select two or more runs to compare (Ctrl-click or Cmd-click).")
-        names = [f"run {position + 1}" for position in positions]
-        self._add(Run(compare(*(self.runs[p].model for p in positions), names=names), None))
-
     def save(self, path: str, name: str) -> list[int]:
-        shown = named_models(self.shown().result)
+        """Once only, however often the button is pressed."""
+        shown, key = named_models(self.shown().result), (self.shown(), path, name)
         models = [(own, model) for own, model in shown if METHODS[model.method].can_be_stored]
         if not models:
             check_can_be_stored(shown[0][1].method)
         fits = Fits(path)
-        return [
-            fits.add(model, ", ".join(filter(None, [name, own])) or None) for own, model in models
-        ]
+        if key not in self._saved or not set(self._saved[key]) <= set(fits):
+            names = [", ".join(filter(None, [name, own])) or None for own, _ in models]
+            self._saved[key] = list(map(fits.add, (model for _, model in models), names))
+        return self._saved[key]
 
     def reopen(self, path: str, fitid: int | None) -> None:
         if fitid is None:
             raise ValueError("Press List, and choose a stored fit to open.")
-        self._add(Run(existing_fits(path)[fitid], None))
+        fits = existing_fits(path)
+        self.add(Run(fits[fitid], None, f"stored fit {fitid}, {fits.name(fitid)}"))
+
+
+def _on_shared_rows(runs: list[Run]) -> Source | None:
+    """The rows that all of them used, if gaps cost runs on one table different rows."""
+    sources = {run.choices and run.choices.source for run in runs}
+    kept = [run.model.rows.kept for run in runs if run.model.rows]
+    source = sources.pop()
+    if sources or not isinstance(source, Source) or len({rows.tobytes() for rows in kept}) == 1:
+        return None
+    lost = np.setdiff1d(np.arange(len(source.table)), reduce(np.intersect1d, kept))
+    loading = source.code or "# `data` is the table that was fitted."
+    code = f"{loading}\ndata = data[~np.isin(range(len(data)), {lost.tolist()})]"
+    table = source.table[~np.isin(range(len(source.table)), lost)]
+    return Source(table, source.name, f"import numpy as np\n{code}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import perf_counter
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,8 +10,11 @@ import ipywidgets as widgets
 from ..fitting.problem import new_seed
 from ..methods import offered_methods
 from ..settings import SETTINGS
-from .controller import Choices, Source
-from .parts import Field, box, field_for, same_options
+from ..words import count
+from .controller import Choices
+from .parts import Field, box, field_for, same_options, set_visible
+from .pickers import Ticks
+from .sources import Source
 
 _ABOUT_ONE_TABLE = ("positive", "kind", "partition", "start")
 _MORE_RESPONSES = "Further columns to predict, each with its own model, in the same run."
@@ -19,11 +23,12 @@ _MORE_RESPONSES = "Further columns to predict, each with its own model, in the s
 class Controls:
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.source: Source | None = None
+        self._last_source: Source | None = None
         self._on_change, self._quiet = on_change, False
         self._usual: list[str] = []
         self.response = widgets.Dropdown()
-        self.more_responses = widgets.SelectMultiple(rows=4)
-        self.predictors = widgets.SelectMultiple(rows=7)
+        self.more_responses, self.predictors = Ticks(), Ticks()
+        self.changed_at = 0.0
         self.method = widgets.Dropdown(
             options=[(m.label, name) for name, m in offered_methods().items()]
         )
@@ -31,15 +36,9 @@ class Controls:
         self.fields = {setting.name: field_for(setting) for setting in SETTINGS}
         # One seed for the whole visit gives every run the same folds, so runs can be compared.
         self.fields["seed"].control.value = str(new_seed(None))
-        predictors = Field(
-            "Predictors",
-            self.predictors,
-            "What to predict from. Ctrl-click or Cmd-click for several.",
-        )
-        predictors.add_class("vn-tall")
+        self.response_field = Field("Response", self.response, "The column to predict.")
         self.basic = box(
-            predictors,
-            Field("Response", self.response, "The column to predict."),
+            Field("Predictors", self.predictors, "What to predict from.").add_class("vn-row"),
             self._method_field,
             *(self.fields[setting.name] for setting in SETTINGS if setting.basic),
             style="vn-fields",
@@ -63,8 +62,7 @@ class Controls:
             yield
         finally:
             self._quiet = outer
-        if not outer:
-            self._on_change()
+        self._setting_changed(None)
 
     @property
     def _responses(self) -> tuple[str, ...]:
@@ -73,6 +71,7 @@ class Controls:
 
     def _setting_changed(self, change: Any) -> None:
         if not self._quiet:
+            self.changed_at = perf_counter()
             self._on_change()
 
     def _roles_changed(self, change: Any) -> None:
@@ -89,7 +88,7 @@ class Controls:
                 self.fields[setting.name],
                 offered_methods()[method].defaults.get(setting.name),
             )
-            field.show(setting.applies_to(method))
+            set_visible(field, setting.applies_to(method))
             if isinstance(field.control, widgets.Text):
                 field.control.placeholder = "auto" if default is None else str(default)
             elif isinstance(field.control, widgets.Dropdown):
@@ -104,14 +103,25 @@ class Controls:
         chosen, untouched = self.predictors.value, list(self.predictors.value) == self._usual
         self._usual = self.source.usual_predictors(self._responses, self.method.value)
         others = [name for name in self.source.table.columns if name not in self._responses]
-        self.predictors.options = same_options(others)
-        self.predictors.value = self._usual if untouched else [n for n in chosen if n in others]
+        self.predictors.options = tuple(others)
+        self.predictors.value = tuple(
+            self._usual if untouched else filter(others.__contains__, chosen)
+        )
 
-    def use(self, source: Source, response: str | None = None) -> None:
+    def use(self, source: Source | None, response: str | None = None) -> None:
+        """Going back to the last table, as after a refused file, keeps what was chosen for it."""
+        if source is None or source is self._last_source:
+            with self._together():
+                self.source = source
+                self.response.value = response or self.response.value
+            return
         columns = list(source.table.columns)
         with self._together():
-            self.source = source
-            self.response.options = self.more_responses.options = same_options(columns)
+            self.source = self._last_source = source
+            self.response.options, self.more_responses.options = (
+                same_options(columns),
+                tuple(columns),
+            )
             self.more_responses.value = self.predictors.value = ()
             self._usual = []
             usable = source.usual_predictors((), next(iter(offered_methods())))
@@ -119,9 +129,11 @@ class Controls:
             for setting in SETTINGS:
                 if setting.of_columns:
                     control = self.fields[setting.name].control
-                    first = [] if setting.several else [control.options[0]]
-                    control.options = [*first, *same_options([*setting.choices, *columns])]
-                    control.value = () if setting.several else ""
+                    if setting.several:
+                        control.value, control.options = (), tuple(columns)
+                    else:
+                        names = same_options([*setting.choices, *columns])
+                        control.options, control.value = [control.options[0], *names], ""
             for name in _ABOUT_ONE_TABLE:
                 self.fields[name].control.value = ""
             self._offer_predictors()
@@ -133,6 +145,14 @@ class Controls:
         }
         typed = {name: value for name, value in typed.items() if value}
         return Choices(self.source, method, self._responses, self.predictors.value, typed)
+
+    @property
+    def in_brief(self) -> str:
+        ticked, offered = len(self.predictors.value), len(self.predictors.options)
+        return (
+            f"{offered_methods()[self.method.value].label}, {ticked} of "
+            f"{count(offered, 'predictor')}"
+        )
 
     def restore(self, choices: Choices) -> None:
         assert choices.source is not None

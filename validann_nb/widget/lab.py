@@ -1,30 +1,40 @@
 """The Lab: choose data, fit, and read the verdict, inside a notebook."""
 
-import asyncio
+import math
+import os
 import re
-from contextlib import suppress
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 import ipywidgets as widgets
 
 from ..api.comparison import Comparison
-from ..api.job import Job
 from ..api.model import Model
+from ..api.validation import validann
 from ..checks import check_keywords
 from ..data.table import column_of
+from ..views.blocks import Findings
 from ..views.display import as_text
-from ..views.pages import Disclosure, full_page
+from ..views.pages import Disclosure, Subject, full_page
 from ..views.standalone import report_html
 from .archive import HistoryArea, StoreArea
-from .controller import Controller, Source
+from .controller import Choices, Controller, Run
 from .controls import Controls
 from .data_area import DataArea
-from .parts import Messages, box, folded, framed
+from .limits import Limits
+from .parts import Field, box, folded, framed, set_visible
+from .runner import Runner
+from .sources import Source
 from .viewer import Viewer
+from .wording import label_of_fix
 
-# Updates any faster than this make the notebook server drop them.
-_SECONDS_BETWEEN_UPDATES = 0.1
+_OWN_UPLOAD_MB = 2000
+# A press that follows a change this closely was queued behind a busy kernel, and a page holds
+# back the rest of what was typed until the kernel has answered.
+_SECONDS_IF_QUEUED, _SECONDS_FOR_THE_REST = 0.05, 0.7
 
 
 class Lab:
@@ -38,35 +48,72 @@ class Lab:
         The column to predict.
     """
 
+    _offered: Sequence[Source] = ()
+    _limits: Limits | None = None
+
     def __init__(self, data: Any = None, response: str | None = None, **unknown: Any) -> None:
         check_keywords("Lab", unknown, ("data", "response"))
         if data is None and response is not None:
             raise ValueError("response names a column of data, which was not given.")
-        self._controller = Controller()
-        self._task: asyncio.Task[None] | None = None
-        self._viewer = Viewer("Run this cell to open the Lab.")
+        limits = self._limits
+        # Every visitor of a Voila page works in one folder, so the Lab then keeps off the disk.
+        self._shared = os.environ.get("SERVER_SOFTWARE", "").startswith("voila")
+        self._controller, self._viewer = Controller(limits.kept_runs if limits else None), Viewer()
+        self._subject: Subject | None = None
+        self._shown_with: Choices | None = None
+        self._fixes: list[Choices | None] = []
         self.panel = self._viewer.panel
-        self.controls = Controls(self._mark_if_stale)
-        self.data_area = DataArea(self._use)
-        self.history_area = HistoryArea(self._controller, self._return_to_run)
-        self.store_area = StoreArea(self._controller, self._show_run)
-        kept = {"History of runs": self.history_area.widget, "Stored fits": self.store_area.widget}
-        self.widget = framed(
-            [
-                self.data_area.widget,
-                self.controls.basic,
-                folded(**{"Advanced settings": self.controls.advanced}),
-                self._action_area(),
-                self.panel,
-                folded(**kept),
-            ]
-        )
-        self._show_state()
+        self._runner = Runner(self.panel, self._add, limits.fit_seconds if limits else math.inf)
+        self.messages, self.fit_button = self._runner.messages, self._runner.fit_button
+        self.stop_button = self._runner.stop_button
+        self.fit_button.on_click(self.messages.guarded(self._press_fit))
+        self.panel.state.on_msg(self._receive)
+        self.controls = Controls(self._show_choices)
+        self.widget = framed([*self._before_the_fit(), self.panel, self._after_the_fit()])
+        self._show_choices()
         if data is not None:
             source = Source.given(data)
             if response is not None:
                 source.response = str(column_of(source.table, response, "response").name)
+            self.data_area.show(source)
             self._use(source)
+
+    def _before_the_fit(self) -> list[widgets.Widget]:
+        upload_mb = self._limits.upload_mb if self._limits else _OWN_UPLOAD_MB
+        area = partial(DataArea, offered=self._offered, upload_mb=upload_mb, shared=self._shared)
+        self.data_area = area("Data", "A table to practise on.", self._use)
+        self.data_area.pickers.children += (self.controls.response_field,)
+        self.second_area = area(
+            "Judge on", "Later rows, say, with the same columns.", self._judge_on
+        )
+        more = {
+            "Advanced settings": self.controls.advanced,
+            "A second table": self.second_area.widget,
+        }
+        self._settings = folded(Settings=widgets.VBox([self.controls.basic, folded(**more)]))
+        button = self.messages.button
+        self.download_button = button("Download report", "One HTML file", self._download)
+        self.code_button = button("Show code", "Python that repeats this fit", self._show_code)
+        buttons = (self.fit_button, self.stop_button, self.download_button, self.code_button)
+        self._actions = box(*buttons, self._runner.progress, style="vn-actions")
+        return [self.data_area.widget, self._settings, self._actions, self.messages]
+
+    def _after_the_fit(self) -> widgets.Widget:
+        self.author, self.notes = widgets.Text(), widgets.Textarea(rows=4)
+        self.history_area = HistoryArea(self._controller, self._return_to, self._compare)
+        author = Field("Your name", self.author, "It stands under the report's title.")
+        notes = Field("Notes", self.notes, "What you did, and what you conclude.")
+        panes = {
+            "Name and notes for the report": box(
+                author, notes.add_class("vn-row"), style="vn-fields"
+            ),
+            "History of runs": self.history_area.widget,
+        }
+        if not self._shared:
+            self.store_area = StoreArea(self._controller, self._show_run)
+            panes["Stored fits"] = self.store_area.widget
+        self._kept = folded(**panes)
+        return self._kept
 
     def fit(self) -> Model:
         """Fit with the controls as they stand, as the Fit button does, and wait for it.
@@ -75,9 +122,9 @@ class Lab:
         -------
         Model
         """
-        self._finish()
-        self._controller.start(self.controls.read())
-        self._finish()
+        self._runner.finish()
+        self._runner.start(self._fit_steps)
+        self._runner.finish()
         return self._controller.shown().model
 
     @property
@@ -87,7 +134,7 @@ class Lab:
         A fit under way is finished first, and if none was made yet, one is. So a notebook that
         uses `lab.model` works under Run All.
         """
-        self._finish()
+        self._runner.finish()
         if self._controller.run is None:
             return None if self.controls.source is None else self.fit()
         return self._controller.run.model
@@ -110,113 +157,104 @@ class Lab:
         run = self._controller.run
         return "<Lab: show it in a notebook>" if run is None else as_text(run.result)
 
-    def _use(self, source: Source) -> None:
+    def _use(self, source: Source | None) -> None:
         self.controls.use(source)
-        self.data_area.show(source)
         self.messages.say("")
 
-    def _action_area(self) -> widgets.Widget:
-        self.messages = Messages()
-        button = self.messages.button
-        self.fit_button = button("Fit", "Fit and cross-validate", self._press_fit)
-        self.fit_button.button_style = "primary"
-        self.stop_button = button("Stop", "Keep what has finished", self._press_stop)
-        self.download_button = button("Download report", "One HTML file", self._download)
-        self.code_button = button("Show code", "Python that repeats this fit", self._show_code)
-        self.progress = widgets.FloatProgress(max=1)
-        buttons = (self.fit_button, self.stop_button, self.download_button, self.code_button)
-        return widgets.VBox([box(*buttons, self.progress, style="vn-actions"), self.messages])
+    def _fit_steps(self) -> Any:
+        return self._controller.fit(self.controls.read())
 
     def _press_fit(self) -> None:
-        with self._controller.lock:
-            if self._controller.job is not None:
-                return
-            job = self._controller.start(self.controls.read())
+        queued = perf_counter() - self.controls.changed_at < _SECONDS_IF_QUEUED
         self.data_area.fold()
-        self._show_state()
-        self.messages.say("Starting…")
-        try:
-            self._task = asyncio.get_running_loop().create_task(self._drive(job))
-        except RuntimeError:  # no event loop, as in a script
-            self._finish()
+        self._runner.start(self._fit_steps, _SECONDS_FOR_THE_REST if queued else 0)
 
-    async def _drive(self, job: Job[Any]) -> None:
-        """Work in slices, between which the kernel answers Stop and runs other cells."""
-        shown = 0.0
+    def _compare(self, runs: list[Run]) -> None:
+        self._runner.start(partial(self._controller.compare, runs))
 
-        def advance() -> None:
-            nonlocal shown
-            with self._controller.lock, suppress(Exception):  # `_finish` reports the error
-                if job.step() and perf_counter() - shown > _SECONDS_BETWEEN_UPDATES:
-                    shown = perf_counter()
-                    self._show_progress(job)
+    def _receive(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
+        if "fix" in message and message["page"] == self.panel.state.page.get("id"):
+            self.messages.guarded(partial(self._apply, self._fixes[message["fix"]]))()
 
-        while not job.done and self._controller.job is job:
-            await asyncio.sleep(0.005)
-            self.messages.guarded(advance)()
-        if self._controller.job is job:
-            self.messages.guarded(self._finish)()
+    def _apply(self, choices: Choices | None) -> None:
+        if choices is not None and not self._runner.busy:
+            self._restore(choices)
+            self._runner.start(self._fit_steps)
 
-    def _show_progress(self, job: Job[Any]) -> None:
-        self.progress.value = job.progress.fraction
-        self.panel.show_losses(job.progress.losses)
-        if not job.stopping:
-            self.messages.say(f"{job.progress.stage}…")
+    def _add(self, run: Run) -> None:
+        self._controller.add(run)
+        self._show_run()
 
-    def _press_stop(self) -> None:
-        if (job := self._controller.job) is not None:
-            job.stop()
-            self.stop_button.disabled = True
-            self.messages.say("Stopping, and keeping what has finished…")
+    def _return_to(self, run: Run) -> None:
+        self._controller.run = run
+        if run.choices is not None:
+            self._restore(run.choices)
+        self._show_run()
 
-    def _finish(self) -> None:
-        with self._controller.lock:
-            if (job := self._controller.job) is None:
-                return
-            if not job.stopping:
-                self.messages.say("Judging the model…" if job.done else "Fitting…")
-            try:
-                self._controller.collect()
-            except BaseException:
-                self.messages.say("")
-                raise
-            finally:
-                self._show_state()
+    def _restore(self, choices: Choices) -> None:
+        self.controls.restore(choices)
+        self.data_area.show(choices.source)
+
+    def _judge_on(self, _: Source | None) -> None:
+        if self._controller.run is not None:
             self._show_run()
 
-    def _show_state(self) -> None:
-        fitting = self._controller.job is not None
-        self.fit_button.disabled, self.stop_button.disabled = fitting, not fitting
-        self.download_button.disabled = self.code_button.disabled = self._controller.run is None
-        self.progress.value, self.progress.layout.visibility = 0, None if fitting else "hidden"
-        self.panel.losses = {}
+    def _judged(self, run: Run) -> Subject:
+        """On the second table, if there is one and it suits the run."""
+        second, result = self.second_area.source, run.result
+        if not isinstance(result, Model):
+            unused = "A comparison is judged on its own folds, and not on the second table."
+            self.messages.say(unused if second else "")
+            return result
+        try:
+            return validann(result, newdata=second.for_judging(result) if second else None)
+        except ValueError as error:
+            why = str(error).replace("newdata", "it")
+            self.messages.say(f"The second table was not used: {why}", problem=True)
+            return validann(result)
 
     def _show_run(self) -> None:
         run = self._controller.shown()
-        self._viewer.show(run.result)
-        self._mark_if_stale()
-        self.download_button.disabled = self.code_button.disabled = False
         self.messages.say("Stopped early. This is what had finished." if run.stopped else "")
+        self._subject, self._shown_with = self._judged(run), run.choices or self.controls.read()
+        page = full_page(self._subject)
+        page = page if run.choices else replace(page, subtitle=f"{page.subtitle} {run.name}.")
+        blocks = (block for block in page.blocks.values() if isinstance(block, Findings))
+        fixes = [dict(finding.fix) for block in blocks for finding in block.findings]
+        changed = [run.choices and run.choices.fixed(fix) for fix in fixes]
+        self._fixes = [one if one != run.choices else None for one in changed]
+        labels = [
+            label_of_fix(fix) if one else "" for fix, one in zip(fixes, self._fixes, strict=True)
+        ]
+        self._viewer.show(page, labels)
+        self._show_choices()
         self.history_area.refresh()
 
-    def _return_to_run(self) -> None:
-        choices = self._controller.shown().choices
-        if choices is not None and choices.source is not None:
-            self.controls.restore(choices)
-            self.data_area.show(choices.source)
-        self._show_run()
-
-    def _mark_if_stale(self) -> None:
-        run = self._controller.run
-        self.panel.stale = bool(run and run.choices and run.choices != self.controls.read())
+    def _show_choices(self) -> None:
+        """Each part appears once there is a use for it."""
+        has_data, has_run = self.controls.source is not None, self._controller.run is not None
+        self._settings.set_title(0, f"Settings: {self.controls.in_brief}")
+        self.panel.state.stale = has_run and self._shown_with != self.controls.read()
+        for part in (self.controls.response_field, self._settings):
+            set_visible(part, has_data)
+        for part in (self.download_button, self.code_button):
+            set_visible(part, has_run)
+        set_visible(self._actions, has_data or has_run)
+        set_visible(self._kept, has_run or (has_data and not self._shared))
 
     def _download(self) -> None:
         run = self._controller.shown()
+        assert self._subject is not None
         name = run.model.response.name if isinstance(run.result, Model) else "comparison"
-        name = re.sub(r"\W+", "_", name)
-        self.panel.download(
-            f"report_{name}.html", report_html(full_page(run.result, Disclosure(row_labels=False)))
-        )
+        name = re.sub(r"\W+", "_", f"{name} {self.author.value}".strip())
+        page = full_page(self._subject, Disclosure(row_labels=False))
+        page = replace(page, author=self.author.value.strip(), notes=self.notes.value.strip())
+        self.panel.download(f"report_{name}.html", report_html(page))
 
     def _show_code(self) -> None:
+        code = self._controller.shown().model.data_code
+        sources = (run.choices and run.choices.source for run in self._controller.runs)
+        files = [s.file for s in sources if isinstance(s, Source) and s.file and s.code in code]
+        if files and not self._shared and files[-1].save():
+            self.messages.say(f"Your file is now beside the notebook, as {files[-1].place}.")
         self.panel.reveal("code")

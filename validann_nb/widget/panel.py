@@ -1,40 +1,52 @@
-"""The anywidget that shows a page as tabs, and the loss curve of a fit under way."""
+"""The widget that shows a page as tabs, and a fit under way."""
 
-from collections.abc import Sequence
-from functools import partial
+from typing import Any, ClassVar
 
-import anywidget
-import numpy as np
 import traitlets
 
-from ..views.blocks import Figure, Page
-from ..views.charts.network import loss_curve
-from ..views.html import Scene, asset, render, script
+from ..engine.batch import Glimpse
+from ..fitting.learning import learning_of
+from ..views.blocks import Page
+from ..views.charts.base import PALETTE
+from ..views.html import Scene, asset, render
+from ..views.sections.learning import learning_state
+from .state import State, ViewOfState, reference_to_state
 
 
-class Panel(anywidget.AnyWidget):
-    _esm = script("panel")
-    _css = asset("page.css") + asset("lab.css")
+class _Library(State):
+    source = traitlets.Unicode().tag(sync=True)
 
+
+class _Shown(State):
     page = traitlets.Dict().tag(sync=True)
-    losses = traitlets.Dict().tag(sync=True)
+    learning = traitlets.Dict().tag(sync=True)
     stale = traitlets.Bool(False).tag(sync=True)
-    # The class of the plain output that stands in for this widget when there is no kernel.
+
+
+class Panel(ViewOfState):
+    _esm = asset("static/panel.js")
+    _css = asset("page.css") + asset("lab.css")
+    _shared_library: ClassVar[_Library | None] = None
+
+    library = reference_to_state()
+    # What marks the plain outputs that stand in for this widget when there is no kernel.
     stand_in = traitlets.Unicode().tag(sync=True)
 
-    def show(self, page: Page) -> None:
-        self.page = {"html": render("panel.html.jinja", page), "scene": Scene.of(page).as_json()}
+    def __init__(self, stand_in: str) -> None:
+        if Panel._shared_library is None or Panel._shared_library.comm is None:
+            Panel._shared_library = _Library(source=asset("static/vega.js"))
+        super().__init__(state=_Shown(), library=Panel._shared_library, stand_in=stand_in)
 
-    def show_losses(self, losses: Sequence[tuple[int, float]]) -> None:
-        scene = Scene()
-        if losses:
-            iterations, values = np.array(losses[:: 1 + len(losses) // 200]).T
-            build = partial(loss_curve, iterations, values, "Loss per row")
-            scene.add("losses", Figure("losses", "", "", build))
-        self.losses = scene.as_json()
+    def show(self, page: Page, **more: Any) -> None:
+        html, scene = render("panel.html.jinja", page), Scene.of(page).as_json()
+        self.state.page = {"html": html, "scene": scene, **more}
+
+    def show_learning(self, glimpse: Glimpse | None) -> None:
+        if learning := glimpse and learning_of(glimpse):
+            self.state.learning = {"state": learning_state(learning), "palette": PALETTE}
 
     def download(self, name: str, html: str) -> None:
-        self.send({"download": name}, [html.encode("utf-8", errors="replace")])
+        self.state.send({"download": name}, [html.encode("utf-8", errors="replace")])
 
     def reveal(self, anchor: str) -> None:
-        self.send({"reveal": anchor})
+        self.state.send({"reveal": anchor})

@@ -7,6 +7,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..settings import Setting
+from .pickers import Coordinates, Ticks
+from .wording import in_controls
 
 
 def box(*children: widgets.Widget, style: str) -> widgets.Box:
@@ -21,7 +23,14 @@ def framed(children: list[widgets.Widget]) -> widgets.VBox:
 
 
 def folded(**panes: widgets.Widget) -> widgets.Accordion:
-    return widgets.Accordion(list(panes.values()), titles=list(panes))
+    accordion = widgets.Accordion(list(panes.values()), selected_index=None)
+    for number, title in enumerate(panes):
+        accordion.set_title(number, title)
+    return accordion
+
+
+def set_visible(widget: widgets.Widget, visible: bool) -> None:
+    widget.layout.display = None if visible else "none"
 
 
 class Field(widgets.VBox):
@@ -38,9 +47,6 @@ class Field(widgets.VBox):
     def explain(self, explanation: str) -> None:
         self._help.value = f'<p class="vn-help">{escape(explanation)}</p>'
 
-    def show(self, visible: bool) -> None:
-        self.layout.display = None if visible else "none"
-
 
 def same_options(names: Sequence[str]) -> list[tuple[str, str]]:
     return [(name, name) for name in names]
@@ -48,8 +54,8 @@ def same_options(names: Sequence[str]) -> list[tuple[str, str]]:
 
 def field_for(setting: Setting) -> Field:
     if setting.several:
-        control = widgets.SelectMultiple(options=same_options(setting.choices), rows=4)
-    elif setting.choices or setting.of_columns:
+        control = Coordinates() if setting.name == "coords" else Ticks(setting.choices)
+    elif setting.choices or setting.of_columns or setting.name == "sheet":
         control = widgets.Dropdown(options=[("default", ""), *same_options(setting.choices)])
     else:
         control = widgets.Text(placeholder="auto")
@@ -68,7 +74,9 @@ class Messages(widgets.HTML):
             try:
                 action()
             except (ValueError, OSError) as error:
-                self.say(str(error), problem=True)
+                self.say(in_controls(str(error)), problem=True)
+            except MemoryError:
+                self.say("There is not enough memory. Use fewer rows or columns.", problem=True)
             except (Exception, KeyboardInterrupt) as error:
                 self.say(f"That did not finish ({error!r}). Nothing was lost.", problem=True)
 

@@ -3,28 +3,40 @@
 from collections.abc import Callable
 from typing import Any
 
-import anywidget
 import traitlets
 
 from ..views.html import asset
+from .state import State, ViewOfState
 
 
-class Upload(anywidget.AnyWidget):
+class _Offer(State):
+    description = traitlets.Unicode().tag(sync=True)
+    most_bytes = traitlets.Int().tag(sync=True)
+
+
+class Upload(ViewOfState):
     _esm = asset("static/upload.js")
 
-    description = traitlets.Unicode().tag(sync=True)
+    description = traitlets.Unicode()
 
-    def __init__(self, on_file: Callable[[], None]) -> None:
-        super().__init__()
-        self.file: tuple[str, bytes] | None = None  # the last one's name and content
-        self._on_file = on_file
-        self._parts: list[bytes] = []
-        self.on_msg(self._receive)
+    def __init__(self, on_file: Callable[[str, bytes | None], None], most_bytes: int) -> None:
+        """`on_file` gets the name and the content, which is None if there was too much of it."""
+        super().__init__(state=_Offer(most_bytes=most_bytes))
+        traitlets.dlink((self, "description"), (self.state, "description"))
+        self._on_file, self._most_bytes = on_file, most_bytes
+        self._upload: str | None = None
+        self._received = bytearray()
+        self.state.on_msg(self._receive)
 
     def _receive(self, _: Any, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        self._parts[message["part"] :] = map(bytes, buffers)
-        # The page sends the next part when it hears of this one.
-        self.send({"received": message["part"]})
-        if message["last"]:
-            self.file, self._parts = (message["name"], b"".join(self._parts)), []
-            self._on_file()
+        """A file that is picked later takes over; the earlier one's parts no longer count."""
+        if message["offset"] == 0:
+            self._upload, self._received = message["upload"], bytearray()
+        if (message["upload"], message["offset"]) != (self._upload, len(self._received)):
+            return
+        self._received += b"".join(buffers)
+        too_large = max(message["size"], len(self._received)) > self._most_bytes
+        if too_large or len(self._received) >= message["size"]:
+            content = None if too_large else bytes(self._received)
+            self._upload, self._received = None, bytearray()
+            self._on_file(message["name"], content)

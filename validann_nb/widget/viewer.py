@@ -1,37 +1,66 @@
-"""A result as a widget, beside an ordinary output that stands in for it without a kernel."""
+"""A result as a widget, beside ordinary outputs that stand in for it without a kernel."""
 
 import secrets
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import HTML, DisplayHandle, display
+from IPython.display import DisplayHandle, display
 
 from ..checks import one_of
-from ..views.display import as_html
+from ..views.blocks import Page
+from ..views.display import page_as_html
 from ..views.pages import check_subject, full_page
+from ..views.standalone import report_html
 from .panel import Panel
 from .parts import framed
 
+_NO_PICTURE = {"text/plain": ""}
+
 
 class Viewer:
-    def __init__(self, placeholder: str) -> None:
-        self.panel = Panel(stand_in=f"vn-stand-in-{secrets.token_hex(4)}")
-        self._body = f"<p>{placeholder}</p>"
-        self._stand_ins: list[DisplayHandle] = []
+    """One stand-in has the text. The other gets a picture of the charts, which the page takes."""
 
-    def _stand_in(self) -> HTML:
-        return HTML(f'<div class="{self.panel.stand_in}">{self._body}</div>')
+    def __init__(self) -> None:
+        self._mark = f"vn-stand-in-{secrets.token_hex(4)}"
+        self.panel = Panel(self._mark)
+        self.panel.state.on_msg(self._receive)
+        self._outputs = {
+            "text": self._text("Nothing has been fitted here yet."),
+            "picture": _NO_PICTURE,
+        }
+        self._handles: list[tuple[str, DisplayHandle]] = []
+
+    def _text(self, html: str) -> dict[str, str]:
+        return {"text/html": f'<div class="{self._mark}">{html}</div>'}
+
+    def _as_output(self, part: str) -> dict[str, Any]:
+        return {"obj": self._outputs[part], "raw": True, "metadata": {self._mark: part}}
 
     def display_in(self, widget: widgets.Widget) -> None:
         """`widget` holds the panel."""
         display(widget)
-        self._stand_ins.append(display(self._stand_in(), display_id=True))
+        for part in self._outputs:
+            self._handles.append((part, handle := DisplayHandle()))
+            handle.display(**self._as_output(part))
 
-    def show(self, subject: Any) -> None:
-        self.panel.show(full_page(subject))
-        self._body = as_html(subject)
-        for stand_in in filter(None, self._stand_ins):
-            stand_in.update(self._stand_in())
+    def _update(self, **outputs: dict[str, str]) -> None:
+        self._outputs |= outputs
+        for part, handle in self._handles:
+            if part in outputs:
+                handle.update(**self._as_output(part))
+
+    def show(self, page: Page, fixes: Sequence[str] = ()) -> None:
+        """`fixes` label a button, or none, for each finding in turn."""
+        text = self._text(page_as_html(replace(page, sections=page.sections[:1])))
+        self._update(text=text, picture=_NO_PICTURE)
+        self.panel.show(page, standIn=text, fixes=list(fixes), id=secrets.token_hex(4))
+
+    def _receive(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
+        if "picture" in message and message["page"] == self.panel.state.page.get("id"):
+            self._update(picture={"image/png": message["picture"]})
 
 
 def show(subject: Any, *charts: str) -> None:
@@ -43,11 +72,13 @@ def show(subject: Any, *charts: str) -> None:
     *charts : str
         Show only the charts of these names, as in `.charts`.
     """
-    viewer = Viewer("Run this cell to see its charts.")
     check_subject(subject)
+    page = full_page(subject)
     if charts:
-        page = full_page(subject)
-        viewer.panel.show(page.only(*(one_of("chart", name, page.figures) for name in charts)))
-    else:
-        viewer.show(subject)
+        page = page.with_charts(*(one_of("chart", name, page.drawings) for name in charts))
+    if (marimo := sys.modules.get("marimo")) and marimo.running_in_notebook():
+        marimo.output.append(marimo.iframe(report_html(page), height="700px"))
+        return
+    viewer = Viewer()
+    viewer.show(page)
     viewer.display_in(framed([viewer.panel]))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from ...engine.batch import Status
+from ...engine.batch import Plan, Status
 from ...fitting.equations import networks_of
 from ...fitting.model import FittedModel
 from ...statements import STRUCTURAL, Finding
@@ -36,6 +36,13 @@ class Ann(FittingMethod):
     def may_lack_restraint(self, model: FittedModel) -> bool:
         return bool(model.settings["decay"] != "auto")
 
+    def rehearsal_plan(self, model: FittedModel) -> Plan | None:
+        settings = model.settings
+        if settings["objfn"] is not None or not settings["maxit"]:
+            return None
+        arch, maxit = networks_of(model).arch, min(settings["maxit"], 2000)
+        return model.family.plan(arch, maxit, reltol=settings["reltol"])
+
     def findings(self, model: FittedModel) -> Iterable[Finding]:
         return _not_converged(model)
 
@@ -62,16 +69,20 @@ def _not_converged(model: FittedModel) -> Iterator[Finding]:
     still_falling = iterations < 20 or (fall > 0.02 * abs(history[-1]) and matters)
     if chosen["status"] == Status.RUNNING.label:
         evidence, advice = "It was stopped while still learning.", "Let it run to the end."
+        fix = {}
     elif chosen["status"] == Status.ITERATION_LIMIT.label and still_falling:
         evidence = f"It reached its limit of {count(iterations, 'iteration')}"
         if window:
             share = percent(fall / abs(history[-1 - window]))
             evidence += f", and the loss fell {share} in the last {window}"
         evidence, advice = f"{evidence}.", "Raise maxit, or use more decay."
+        fix = {"maxit": max(1000, 5 * iterations)}
     else:
         return
     title = "Training had not finished"
-    yield Finding("not_converged", "warning", STRUCTURAL, title, evidence, advice, "history")
+    yield Finding(
+        "not_converged", "warning", STRUCTURAL, title, evidence, advice, "history", fix=fix
+    )
 
 
 def _training(model: FittedModel) -> list[Block]:

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from ...engine.batch import Plan
 from ...fitting.equations import networks_of
 from ...fitting.model import FittedModel
 from ...validation.structure import Structure
 from ...views.blocks import Section, Table
 from ...words import count, listed
 from ..method import FittingMethod
-from .recipe import CommitteeDetails, committee
+from .recipe import MEMBER_ITERATIONS, CommitteeDetails, committee
+from .search import member_plan
 
 _FAMILIES = {
     "positive": " It fits the response as an amount, through a log link.",
@@ -33,6 +35,9 @@ class Committee(FittingMethod):
 
     def remedy_for_overfitting(self, model: FittedModel) -> str:
         return "fewer predictors"
+
+    def rehearsal_plan(self, model: FittedModel) -> Plan:
+        return member_plan(model.family, networks_of(model).arch, MEMBER_ITERATIONS)
 
     def section(self, structure: Structure) -> Section:
         model, networks = structure.model, networks_of(structure.model)

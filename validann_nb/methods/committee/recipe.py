@@ -21,7 +21,7 @@ from ..inner_search import MOST_INNER_FOLDS
 from ..sizes import distinct_rows, usual_size
 from .search import DECAYS, Form, Kind, Search
 
-_SEARCH_ITERATIONS, _REFINING_ITERATIONS, _MEMBER_ITERATIONS = 60, 40, 200
+_SEARCH_ITERATIONS, _REFINING_ITERATIONS, MEMBER_ITERATIONS = 60, 40, 200
 # Beyond this, each member learns from a sample of its own, and together they see more.
 _MOST_ROWS_PER_MEMBER = 50_000
 _MANY_IDS = 12
@@ -132,7 +132,7 @@ class _Committee:
             for search, form, (kinds, _) in zip(searches, forms, seated, strict=True)
         ]
         jobs = [
-            (form.plan(_MEMBER_ITERATIONS), batch)
+            (form.plan(MEMBER_ITERATIONS), batch)
             for form, own in zip(forms, parts, strict=True)
             for _, batch in own
         ]

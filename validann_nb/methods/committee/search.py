@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Array
 from ...engine.batch import Batch, Plan, Trained
 from ...engine.network import Architecture, forward, input_derivatives
-from ...families import family_of
+from ...families import Family, family_of
 from ...fitting.scaled_rows import ScaledRows
 from ..inner_search import InnerSearch
 
@@ -41,7 +41,11 @@ class Form:
 
     def plan(self, maxit: int) -> Plan:
         family = family_of(replace(self.sample.problem.data.response, family=self.family))
-        return replace(family.plan(self.arch, maxit, reltol=2e-4), sparse=True)
+        return member_plan(family, self.arch, maxit)
+
+
+def member_plan(family: Family, arch: Architecture, maxit: int) -> Plan:
+    return replace(family.plan(arch, maxit, reltol=2e-4), sparse=True)
 
 
 class Search:

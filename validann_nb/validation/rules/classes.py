@@ -1,12 +1,13 @@
 """Whether a classifier names every class, and means its probabilities."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy import special
 
 from ...families import family_of
-from ...fitting.held_out import scoring_weights
+from ...fitting.held_out import stresses_a_class
 from ...statements import REPLICATIVE, Finding
 from ...stats.calibration import calibration, odds_factor
 from ...stats.classes import commonest_share, confusion_counts
@@ -29,10 +30,12 @@ def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
     unknown = model is not None and ignored.max() >= len(model.levels)
     # Below one half everywhere, a rare class's probability can still be right.
     by_threshold = response.is_binary and pairs.prob is not None
+    fix = {}
     if unknown:
         advice = "The model never met such rows in training. Fit it again with some."
     elif by_threshold and model and model.thresholds:
         advice = "Fit or predict with thr='max_sens_spec', a threshold that suits a rare class."
+        fix = {"thr": ["max_sens_spec"]}
     elif by_threshold:
         advice = "Choose another threshold; the slider shows what each one finds."
     else:
@@ -46,6 +49,7 @@ def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
         f"is right for {count(np.isin(pairs.obs, ignored).sum(), 'row')}. Accuracy can hide this.",
         advice,
         "confusion",
+        fix=fix,
     )
 
 
@@ -78,14 +82,19 @@ def miscalibrated(diagnostics: Diagnostics) -> Iterator[Finding]:
     else:
         return
     title = "Its probabilities do not match what happens"
-    advice = _recalibration(diagnostics, pairs, gap)
-    yield Finding("miscalibrated", "warning", REPLICATIVE, title, evidence, advice, "calibration")
+    model, fix = diagnostics.model, dict[str, Any]()
+    if model and model.rows and stresses_a_class(pairs.response, model.rows):
+        advice = "Weighting a class inflates its probability. Fit without weights, and choose thr=."
+        fix = {"weights": None}
+    else:
+        advice = _recalibration(diagnostics, pairs, gap)
+    yield Finding(
+        "miscalibrated", "warning", REPLICATIVE, title, evidence, advice, "calibration", fix=fix
+    )
 
 
 def _recalibration(diagnostics: Diagnostics, pairs: Predictions, gap: float) -> str:
-    model, response = diagnostics.model, pairs.response
-    if model and model.rows and scoring_weights(response, model.rows) is not model.rows.weights:
-        return "Weighting a class inflates its probability. Fit without weights, and choose thr=."
+    response = pairs.response
     if response.is_binary and pairs.prob is not None and diagnostics.given is not None:
         said, present = pairs.prob[response.positive], pairs.obs == response.positive
         stated, seen = mean(said, pairs.weights), mean(present, pairs.weights)

@@ -1,6 +1,7 @@
 """Whether the data lets the scores mean what they seem to."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,9 @@ def rows_dropped(model: FittedModel) -> Iterator[Finding]:
         where = listed(f"'{name}' ({gaps:,})" for name, gaps in rows.gaps.items())
         evidence = f"{rows.dropped:,} of {count(len(rows.index), 'row')} had gaps, in {where}."
         advice = "missing='informative' keeps the rows whose gaps are in predictors."
-        yield _dropped(rows.dropped / len(rows.index), "the fit", evidence, advice)
+        finding = _dropped(rows.dropped / len(rows.index), "the fit", evidence, advice)
+        in_predictors = set(rows.gaps) & set(model.predictors)
+        yield replace(finding, fix={"missing": "informative"}) if in_predictors else finding
 
 
 def pairs_dropped(diagnostics: Diagnostics) -> Iterator[Finding]:
@@ -52,6 +55,7 @@ def gap_codes(model: FittedModel) -> Iterator[Finding]:
             f"They lie far outside the rest of their columns: {listed(coded)}.",
             "If they are measurements, fit with gap_codes=False.",
             "record",
+            fix={"gap_codes": False},
         )
 
 
@@ -119,6 +123,7 @@ def leaking_predictors(model: FittedModel) -> Iterator[Finding]:
                 f"It shares {percent(likeness)} of its variance with '{model.response.name}'.",
                 "If it is made from the response, or known only afterwards, leave it out.",
                 "importance",
+                fix={"without": predictor.name},
             )
         elif _numbers_the_rows(model, rows, predictor, values):
             tenths = np.argsort(np.argsort(values)) * min(10, len(rows) // 5) // len(rows)
@@ -131,6 +136,7 @@ def leaking_predictors(model: FittedModel) -> Iterator[Finding]:
                 "Each row has its own value, so the model can learn how the table was sorted.",
                 "Leave it out, or pass it as time= if it is the order of the rows.",
                 "importance",
+                fix={"without": predictor.name},
             )
 
 

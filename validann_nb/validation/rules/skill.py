@@ -33,6 +33,7 @@ def not_validated(diagnostics: Diagnostics) -> Iterator[Finding]:
             f"{why}, so there are no held-out scores. Training scores flatter any model.",
             "Fit it to the end with cross-validation, or judge it on new rows.",
             "scores",
+            fix={} if diagnostics.model.stopped else {"cv": "auto"},
         )
 
 
@@ -125,6 +126,7 @@ def hidden_groups(model: FittedModel, bar: float) -> Iterator[Finding]:
             "Quote the score that fits your use. If that is new groups, fit with "
             f"{model.rows.hidden.setting}, which tunes and judges the model for them.",
             "scores",
+            fix=model.rows.hidden.as_settings,
         )
 
 
@@ -149,6 +151,7 @@ def against_a_line(diagnostics: Diagnostics) -> Iterator[Finding]:
             f"Held-out {words} is {number(own)} for this model and {number(linear)} for that.",
             "Prefer the simpler model, which is easier to explain: ann with size=0 fits it.",
             "scores",
+            fix={"method": "ann", "size": 0},
         )
 
 
@@ -217,6 +220,7 @@ def overfit(model: FittedModel) -> Iterator[Finding]:
             "Quote only the held-out score. To narrow the gap try "
             f"{model.recipe.remedy_for_overfitting(model)} or more rows.",
             "scores",
+            fix={"decay": "auto"} if model.recipe.may_lack_restraint(model) else {},
         )
 
 

@@ -60,6 +60,7 @@ def unstable_importance(diagnostics: Diagnostics) -> Iterator[Finding]:
             "model can split their effect between them in any way."
         )
         advice = "Keep one of the two, or read their importance as a pair."
+        fix = {"without": twins[1]}
     elif others := structure.other_fits:
         what, spreads = others
         if not spreads.max() > 20 * diagnostics.bar:
@@ -69,11 +70,12 @@ def unstable_importance(diagnostics: Diagnostics) -> Iterator[Finding]:
             f"by {spreads.max():.0f} percentage points (standard deviation)."
         )
         advice = "Do not rank the predictors by this fit. Try fewer predictors, or more rows."
+        fix = {}
     else:
         return
     title = "Which predictors matter is not settled"
     yield Finding(
-        "unstable_importance", "warning", STRUCTURAL, title, evidence, advice, "importance"
+        "unstable_importance", "warning", STRUCTURAL, title, evidence, advice, "importance", fix=fix
     )
 
 

@@ -1,4 +1,4 @@
-"""The chart of a comparison."""
+"""The charts of a comparison."""
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from .base import (
     Chart,
     Draw,
     alt,
+    colour_by,
     layered,
     legend_of,
     levels,
@@ -19,6 +20,7 @@ from .base import (
     tips,
     wrapped,
     x_of,
+    y_of,
 )
 
 
@@ -36,3 +38,20 @@ def differences(table: pd.DataFrame, error: str, draw: Draw) -> Chart:
     )
     whiskers = rows.mark_rule(strokeWidth=2).encode(x=alt.X("lower:Q"), x2=alt.X2("upper"))
     return layered(points, whiskers, levels(draw, "x", [0]), height=rows_height(names, 32))
+
+
+def errors_by_setting(lines: pd.DataFrame, setting: str, error: str, draw: Draw) -> Chart:
+    """`lines` has each model's `value` of the setting, its `other` one, and both of its errors."""
+    names = ["held out", "training"]
+    table = lines.melt(["value", "other"], names, "rows", "error")
+    title = "Hidden units" if setting == "size" else "Decay"
+    # Decays span powers of ten and may be 0, so each gets an equal step.
+    x = alt.X("value:O", title=title, axis={"labelAngle": 0, "labelOverlap": True})
+    marks = draw(table).encode(
+        x=x,
+        y=y_of("error", error[0].upper() + error[1:]),
+        color=colour_by("rows", names),
+        detail=alt.Detail("other:N"),
+        tooltip=tips(value=f"{title}#", other="With", rows="Rows", error="Error#"),
+    )
+    return layered(marks.mark_line(), marks.mark_circle(size=50, opacity=1))

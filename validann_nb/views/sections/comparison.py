@@ -1,5 +1,6 @@
 """The sections of a comparison."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -12,7 +13,7 @@ from ...validation.judgement import Judgement
 from ...validation.verdict import verdicts
 from ...words import count, listed, number
 from ..blocks import Block, Figure, Section, Table
-from ..charts.comparison import differences
+from ..charts.comparison import differences, errors_by_setting
 from .verdict import IN_THE_SAME_UNITS
 
 
@@ -84,7 +85,32 @@ def scores_of_response(comparison: ComparedModels, response: str) -> list[Block]
         "the best.",
         partial(differences, lines, best.family.error_in_words),
     )
-    return [scores, *([chart] if len(lines) > 1 else [])]
+    models = [comparison.models[n] for n in comparison.by_response()[response]]
+    return [scores, *([chart, *_by_setting(models)] if len(lines) > 1 else [])]
+
+
+def _by_setting(models: list[FittedModel]) -> Iterator[Figure]:
+    """For models that differ in nothing but size and decay, as a sweep's do."""
+    own = [model for model in models if model.method == models[0].method]
+    settings = pd.DataFrame([model.settings for model in own]).map(str)
+    varied = [name for name in settings if settings[name].nunique() > 1]
+    if not set(varied) <= {"size", "decay"}:
+        return
+    family = own[0].family
+    errors = pd.DataFrame([model.scores[family.error_name] for model in own], range(len(own)))
+    for name in varied:
+        others = [f"{other} " + settings[other] for other in varied if other != name]
+        lines = errors.rename(columns={"held_out": "held out"}).assign(
+            value=pd.to_numeric(settings[name], errors="coerce"), other=others[0] if others else ""
+        )
+        yield Figure(
+            f"by_{name}",
+            f"Error by {name}",
+            "Training error falls as a network gets more freedom. Where held-out error stops "
+            "following it, the extra freedom goes into noise."
+            + (" Each pair of lines is for one value of the other setting." if others else ""),
+            partial(errors_by_setting, lines[lines["value"].notna()], name, family.error_in_words),
+        )
 
 
 def as_best_of(block: Block, name: str, best: FittedModel) -> Block:

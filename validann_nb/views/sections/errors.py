@@ -87,6 +87,7 @@ def _fit_figures(charts: ErrorCharts, pairs: Predictions) -> list[Block]:
                 else ""
             ),
             charts.observed_predicted,
+            is_linked=True,
         ),
         Figure(
             "qq",
@@ -121,18 +122,21 @@ def _residual_figures(charts: ErrorCharts, pairs: Predictions, include_rows: boo
             "a level band, with about 95% of points between the outer lines; a funnel or a bend "
             "is a fault.",
             charts.residual_predicted,
+            is_linked=True,
         ),
         Figure(
             "residual_series",
             "Residuals over time" if in_time else "Residuals by row",
             "Runs or drifts mean that the order of the rows holds something that the model misses.",
             charts.residual_series,
+            is_linked=True,
         ),
         Figure(
             "residual_qq",
             "Residuals against a normal distribution",
             "Normal errors follow the line. Ends that curl away mean heavy tails or outliers.",
             charts.residual_qq,
+            is_linked=True,
         ),
     ]
     histogram = Figure(

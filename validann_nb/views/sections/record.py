@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from ...fitting.model import FittedModel
+from ...fitting.model import FittedModel, Variable
+from ...validation.comparison import ComparedModels
 from ...version import versions
 from ...words import count, listed, number
 from ..blocks import Block, Code, Section, Table
@@ -42,13 +43,45 @@ def _versions_in_words(used: dict[str, str]) -> str:
     return listed(f"{name} {version}" for name, version in used.items())
 
 
-def record_section(model: FittedModel | None) -> Section:
-    about = f"Made with {_versions_in_words(versions())}."
-    if model is None:
+def _unwritten_folds(model: FittedModel) -> list[Variable]:
+    given = (model.settings.get(name) for name in ("cv", "partition"))
+    return [value for value in given if isinstance(value, Variable)]
+
+
+def comparison_code(comparison: ComparedModels) -> str:
+    """Each model's own call, after the lines that they share. One lends the others its folds."""
+    shared: dict[str, None] = {}
+    calls = []
+    for numbers in comparison.by_response().values():
+        models = {comparison.names[n]: comparison.models[n] for n in numbers}
+        ordered = sorted(models, key=lambda name: bool(_unwritten_folds(models[name])))
+        lender = ordered[0]
+        for name in ordered:
+            model = models[name]
+            borrowed = [] if _unwritten_folds(models[lender]) else _unwritten_folds(model)
+            before, _, call = model.recipe.code(model).rpartition("model = vn.")
+            defined = [f"# Define `{folds}` as for that fit." for folds in borrowed]
+            shared |= dict.fromkeys(line for line in before.splitlines() if line not in defined)
+            calls += [f"{folds} = models[{lender!r}].folds" for folds in borrowed]
+            calls.append(f"models[{name!r}] = vn.{call}")
+        if len(models) > 1:
+            calls.append(f"names = {list(models)!r}")
+            calls.append("comparison = vn.compare(*map(models.get, names), names=names)")
+            calls.append("print(comparison)")
+    return "\n".join([*shared, "models = {}", *calls])
+
+
+def record_section(subject: FittedModel | ComparedModels | None) -> Section:
+    about, blocks = f"Made with {_versions_in_words(versions())}.", list[Block]()
+    if subject is None:
         return Section("record", "Record", about)
-    if model.versions != versions():
-        about += f" The model was fitted with {_versions_in_words(model.versions)}."
-    blocks: list[Block] = [settings_table(model)]
-    if len(code := model.recipe.code(model)) <= _LONGEST_CODE:
-        blocks.append(Code("code", "Code", "This Python repeats the fit.", code))
+    if isinstance(subject, FittedModel):
+        if subject.versions != versions():
+            about += f" The model was fitted with {_versions_in_words(subject.versions)}."
+        blocks.append(settings_table(subject))
+        code, what = subject.recipe.code(subject), "fit"
+    else:
+        code, what = comparison_code(subject), "comparison"
+    if len(code) <= _LONGEST_CODE:
+        blocks.append(Code("code", "Code", f"This Python repeats the {what}.", code))
     return Section("record", "Record", about, blocks)

@@ -1,0 +1,98 @@
+// Keeps the notebook's plain outputs, which are what is saved, in step with the panel.
+
+import { FONT, viewOf } from "./charts.js";
+import { element } from "./elements.js";
+
+const [HALF, GAP, TITLE, SHARPNESS] = [450, 20, 28, 1.5];
+
+async function canvasOf(spec, tables, width) {
+  const view = viewOf(spec, tables, width);
+  const svg = (await view.toSVG()).replace("<svg ", '<svg color="#1b1f24" ');
+  view.finalize();
+  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  return image;
+}
+
+// One picture of these charts under their titles, two abreast where they are narrow.
+async function pictureOf(charts, { specs, tables }) {
+  const placed = [];
+  let [left, top, bottom] = [0, 0, 0];
+  for (const chart of charts) {
+    const block = chart.closest(".vn-block");
+    const width = block.matches(".vn-half") ? HALF : 2 * HALF + GAP;
+    const image = await canvasOf(specs[chart.dataset.key], tables, width);
+    if (left + width > 2 * HALF + GAP) [left, top] = [0, bottom];
+    placed.push({ image, left, top, width, title: block.querySelector("h3, summary")?.textContent ?? "" });
+    [left, bottom] = [left + width + GAP, Math.max(bottom, top + TITLE + image.height + GAP)];
+    await new Promise((resume) => setTimeout(resume));
+  }
+  const [width, height] = [Math.max(...placed.map((one) => one.left + one.width)), bottom];
+  const canvas = element("canvas", { width: SHARPNESS * width, height: SHARPNESS * height });
+  const pen = canvas.getContext("2d");
+  pen.scale(SHARPNESS, SHARPNESS);
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, width, height);
+  Object.assign(pen, { fillStyle: "#1b1f24", font: `600 14px ${FONT}` });
+  for (const { image, left, top, width, title } of placed) {
+    const shrink = Math.min(1, width / image.width);
+    pen.fillText(title, left + 4, top + 18);
+    pen.drawImage(image, left, top + TITLE, shrink * image.width, shrink * image.height);
+  }
+  return { png: canvas.toDataURL().split(",")[1], width, height };
+}
+
+export class StandIn {
+  constructor(model, state) {
+    this.mark = model.get("stand_in");
+    this.state = state;
+    // In JupyterLab and Notebook. After a reload, the kernel can no longer reach its outputs.
+    this.cells = model.widget_manager.context?.model?.cells;
+    this.style = element("style");
+    this.hide();
+  }
+
+  *outputs(part) {
+    for (const { outputs } of this.cells ?? []) {
+      for (let n = 0; n < (outputs?.length ?? 0); n++) {
+        if (outputs.get(n).metadata[this.mark] === part) yield [outputs, n];
+      }
+    }
+  }
+
+  write(part, data, metadata = {}) {
+    for (const [outputs, n] of this.outputs(part)) {
+      if (JSON.stringify(outputs.get(n).data) === JSON.stringify(data)) continue;
+      outputs.set(n, { output_type: "display_data", data, metadata: { ...metadata, [this.mark]: part } });
+    }
+  }
+
+  // While the widget is alive they are hidden. A picture is known by a stretch of its bytes.
+  hide(png) {
+    const saved = [...this.outputs("picture")].map(([outputs, n]) => outputs.get(n).data["image/png"]);
+    const stretches = [png, ...saved].filter(Boolean).map((bytes) => bytes.trim().slice(-80, -20));
+    const selectors = [`.${this.mark}`, ...stretches.map((bytes) => `img[src*="${CSS.escape(bytes)}"]`)];
+    this.style.textContent = `${selectors.join(",")} { display: none !important; }`;
+  }
+
+  // The text at once, so that a saved notebook never holds an earlier result.
+  showText({ standIn }) {
+    const [[outputs, n] = []] = this.outputs("text");
+    if (outputs && outputs.get(n).data["text/html"] !== standIn["text/html"]) {
+      this.write("picture", { "text/plain": "" });
+      this.write("text", standIn);
+    }
+  }
+
+  async showCharts(page, charts) {
+    const turn = Symbol();
+    this.turn = turn;
+    await new Promise((resume) => setTimeout(resume, 400)); // the charts on screen come first
+    if (this.turn !== turn || !charts.length) return;
+    const { png, width, height } = await pictureOf(charts, page.scene);
+    if (this.turn !== turn) return;
+    this.hide(png);
+    if (this.cells) this.write("picture", { "image/png": png }, { "image/png": { width, height } });
+    else this.state.send({ picture: png, page: page.id });
+  }
+}
