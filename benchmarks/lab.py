@@ -7,7 +7,7 @@ import numpy as np
 from common import HERE, show, show_machine
 
 sys.path.append(str(HERE.parent / "tests" / "browser"))
-from driving import Server, chromium, offline_page
+from driving import Server, choose, chromium, offline_page
 
 CELL = """
 import sys; sys.path.append({here!r})
@@ -34,7 +34,7 @@ def opened(server, browser, rows, predictors):
     page = offline_page(browser)
     server.run_all(page, CELL.format(here=str(HERE), rows=rows, predictors=predictors))
     page.locator(".vn-lab").wait_for()
-    page.get_by_label("Method", exact=True).select_option("One network")
+    choose(page.locator(".vn-lab"), Method="One network")
     page.wait_for_timeout(3000)
     return page
 
@@ -49,6 +49,7 @@ def fitting(page):
     seconds = []
     for seed in range(7):
         page.get_by_label("Seed", exact=True).fill(str(seed))
+        page.wait_for_timeout(300)
         seconds.append(page.evaluate(CLICK_AND_WAIT, ["Fit", FIRST_CHART]))
         page.wait_for_timeout(1000)
     return seconds

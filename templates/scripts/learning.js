@@ -16,7 +16,7 @@ const widened = ([low, high]) => [low - 0.04 * (high - low), high + 0.04 * (high
 const key = (colour, words) => element("span", { class: "vn-key" }, element("i", { style: `background:${colour}` }), words);
 
 // From the first colour through clear to the second, as a share goes from 0 to 1.
-function shade(share, palette, most = 170) {
+function shade(share, palette, most = 130) {
   return [...rgb(palette[Number(share > 0.5)]), most * Math.min(1, Math.abs(2 * share - 1))];
 }
 
@@ -74,7 +74,7 @@ class Shape {
     if (outputs.length === 1) return shade(this.share(outputs[0]), this.palette);
     const best = Math.max(...outputs);
     const colour = this.palette[Math.max(0, outputs.indexOf(best)) % this.palette.length];
-    return [...rgb(colour), (170 * (best * outputs.length - 1)) / (outputs.length - 1)];
+    return [...rgb(colour), (130 * (best * outputs.length - 1)) / (outputs.length - 1)];
   }
 
   draw(step) {
@@ -148,7 +148,7 @@ class Errors {
     const keys = lines.map(([rows, values]) => key(this.colours[rows], `${ROWS[rows]} ${formatNumber(values[step])}`));
     const { held } = this.errors;
     const lowest = held ? `Held-out error is lowest at iteration ${iterations[held.indexOf(Math.min(...held))]}.` : "";
-    this.legend.replaceChildren(...keys, lowest);
+    this.legend.replaceChildren(...keys, element("br"), lowest);
   }
 }
 

@@ -50,7 +50,12 @@ async function render({ model, el }) {
   const stale = element("p", { class: "vn-stale", role: "status" }, "The settings or the data have changed since this result. Press Fit for a new one.");
   const body = element("div", { class: "vn-body" });
   el.replaceChildren(element("div", { class: "vn-panel tex2jax_ignore mathjax_ignore" }, standIn.style, learning, stale, body));
-  const attached = new ResizeObserver(() => el.closest(".vn-lab")?.addEventListener("keydown", keepKeys));
+  const stopWaitingCell = ({ target }) =>
+    target.closest(".vn-stop") && state.get("cell_waits") && model.widget_manager.kernel?.interrupt();
+  const attached = new ResizeObserver(() => {
+    el.closest(".vn-lab")?.addEventListener("keydown", keepKeys);
+    el.closest(".vn-lab")?.addEventListener("click", stopWaitingCell);
+  });
   attached.observe(el);
   let unmount = () => {};
   let tab = null;

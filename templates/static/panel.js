@@ -203,7 +203,7 @@ var rgb = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 
 var extent = (values) => [Math.min(...values), Math.max(...values)];
 var widened = ([low, high]) => [low - 0.04 * (high - low), high + 0.04 * (high - low)];
 var key = (colour, words) => element("span", { class: "vn-key" }, element("i", { style: `background:${colour}` }), words);
-function shade(share, palette, most = 170) {
+function shade(share, palette, most = 130) {
   return [...rgb(palette[Number(share > 0.5)]), most * Math.min(1, Math.abs(2 * share - 1))];
 }
 function gridOf(axes) {
@@ -254,7 +254,7 @@ var Shape = class {
     if (outputs.length === 1) return shade(this.share(outputs[0]), this.palette);
     const best = Math.max(...outputs);
     const colour = this.palette[Math.max(0, outputs.indexOf(best)) % this.palette.length];
-    return [...rgb(colour), 170 * (best * outputs.length - 1) / (outputs.length - 1)];
+    return [...rgb(colour), 130 * (best * outputs.length - 1) / (outputs.length - 1)];
   }
   draw(step) {
     const values = this.at(step);
@@ -319,7 +319,7 @@ var Errors = class {
     const keys = lines.map(([rows, values]) => key(this.colours[rows], `${ROWS[rows]} ${formatNumber(values[step])}`));
     const { held } = this.errors;
     const lowest = held ? `Held-out error is lowest at iteration ${iterations[held.indexOf(Math.min(...held))]}.` : "";
-    this.legend.replaceChildren(...keys, lowest);
+    this.legend.replaceChildren(...keys, element("br"), lowest);
   }
 };
 function mountLearning(container, state, palette, live = false) {
@@ -860,7 +860,11 @@ async function render({ model, el }) {
   const stale = element("p", { class: "vn-stale", role: "status" }, "The settings or the data have changed since this result. Press Fit for a new one.");
   const body = element("div", { class: "vn-body" });
   el.replaceChildren(element("div", { class: "vn-panel tex2jax_ignore mathjax_ignore" }, standIn.style, learning, stale, body));
-  const attached = new ResizeObserver(() => el.closest(".vn-lab")?.addEventListener("keydown", keepKeys));
+  const stopWaitingCell = ({ target }) => target.closest(".vn-stop") && state.get("cell_waits") && model.widget_manager.kernel?.interrupt();
+  const attached = new ResizeObserver(() => {
+    el.closest(".vn-lab")?.addEventListener("keydown", keepKeys);
+    el.closest(".vn-lab")?.addEventListener("click", stopWaitingCell);
+  });
   attached.observe(el);
   let unmount = () => {
   };

@@ -1,14 +1,17 @@
 import os
+import shutil
 
 import pytest
-from driving import chromium, find_browser, offline_page
+from driving import chromium, find_browser, firefox, offline_page
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if find_browser() is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not installed")
-    with chromium() as browser:
+def browser(request):
+    """Chromium, unless a module asks for others by name."""
+    name = getattr(request, "param", "chromium")
+    if (find_browser() if name == "chromium" else shutil.which("firefox-esr")) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    with {"chromium": chromium, "firefox": firefox}[name]() as browser:
         yield browser
 
 

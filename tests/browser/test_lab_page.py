@@ -243,13 +243,15 @@ def test_stop_works_while_a_cell_waits_and_running_the_cell_again_stops_its_fit(
     begin = (
         "lab = vn.Lab('iris')\nlab.controls.method.value = 'svem'\n"
         "lab.controls.fields['n_models'].control.value = '20000'\n"
+        "lab.controls.fields['cv'].control.value = '10'\n"
         "earlier = [*globals().get('earlier', []), lab]\nlab.fit_button.click()\nlab"
     )
-    jupyter.run_all(page, IMPORT + begin, "print('kept', len(lab.model.members) < 20000)")
+    jupyter.run_all(page, IMPORT + begin, "model = lab.model")
     expect(page.locator(".vn-training svg").first).to_be_visible()
     page.wait_for_timeout(1500)
     press(page, "Stop")
-    expect(page.get_by_text("kept True")).to_be_visible()
+    expect(page.locator(".vn-panel [data-code=stopped]")).to_be_visible()
+    expect(page.get_by_text("KeyboardInterrupt").first).to_be_attached()
     press(page, "Fit")
     expect(page.locator(".vn-training svg").first).to_be_visible()
     page.locator(".cm-content").first.click()

@@ -13,6 +13,10 @@ from samples import AWKWARD_NAMES, amounts, classes, curve, fit, outputs
 import validann_nb as vn
 from validann_nb.fitting.learning import rehearsal
 
+pytestmark = pytest.mark.parametrize(
+    "browser", ["chromium", pytest.param("firefox", marks=pytest.mark.firefox)], indirect=True
+)
+
 
 def show(page, subject, **options):
     page.on("pageerror", lambda error: page.faults.append(str(error)))
@@ -179,8 +183,9 @@ def test_the_profiler_has_room_for_millions(page):
 
 
 def test_a_finger_can_select_a_point(browser):
-    page = browser.new_context(has_touch=True, viewport={"width": 400, "height": 800}).new_page()
-    page.faults = []
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot tap in Debian's Firefox")
+    page = offline_page(browser, width=400, height=800, has_touch=True)
     table = curve()
     table.loc[17, "y"] += 6
     show(page, fit("ann", table, cv=3))

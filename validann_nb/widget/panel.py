@@ -20,6 +20,7 @@ class _Library(State):
 class _Shown(State):
     page = traitlets.Dict().tag(sync=True)
     learning = traitlets.Dict().tag(sync=True)
+    cell_waits = traitlets.Bool(False).tag(sync=True)  # for the fit under way
     stale = traitlets.Bool(False).tag(sync=True)
 
 

@@ -1,8 +1,10 @@
 """Working through the Lab's fit in slices, between which the kernel answers Stop."""
 
 import asyncio
-from collections.abc import Callable
-from threading import RLock
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import RLock, current_thread, main_thread
 from time import perf_counter
 from typing import Any
 
@@ -26,6 +28,28 @@ def _this_cell() -> tuple[str | None, int]:
     return parent.get("metadata", {}).get("cellId"), getattr(shell, "execution_count", 0)
 
 
+@contextmanager
+def _interrupt_deferred(wrap_up: Callable[[], None]) -> Iterator[None]:
+    """The first interrupt asks for that, and is raised at the end; a second, at once."""
+    usual, interrupts = signal.getsignal(signal.SIGINT), []
+    if current_thread() is not main_thread() or not callable(usual):
+        yield
+        return
+
+    def defer(*_: Any) -> None:
+        signal.signal(signal.SIGINT, usual)
+        interrupts.append(KeyboardInterrupt())
+        wrap_up()
+
+    signal.signal(signal.SIGINT, defer)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if interrupts:
+            raise interrupts[0]
+
+
 class Runner:
     def __init__(self, panel: Panel, on_run: Callable[[Run], None], most_seconds: float) -> None:
         self._panel, self._on_run, self._most_seconds = panel, on_run, most_seconds
@@ -40,6 +64,7 @@ class Runner:
         self.messages = Messages()
         self.fit_button = widgets.Button(description="Fit", button_style="primary")
         self.stop_button = self.messages.button("Stop", "Keep what has finished", self.stop)
+        self.stop_button.add_class("vn-stop")
         self.progress = widgets.FloatProgress(max=1)
         self._set_busy(False)
 
@@ -59,10 +84,21 @@ class Runner:
             self._stopping = self.stop_button.disabled = True
             self.messages.say(why)
 
+    def _ask_to_stop(self) -> None:
+        self._stopping = True  # and no more, as a signal can come in the middle of a message
+
     def finish(self) -> None:
-        while self.busy:
-            with self._lock:
-                self._step()
+        """A kernel hears no click while a cell runs, so Stop then comes as an interrupt."""
+        if not self.busy:
+            return
+        self._panel.state.cell_waits = True
+        try:
+            with _interrupt_deferred(self._ask_to_stop):
+                while self.busy:
+                    with self._lock:
+                        self._step()
+        finally:
+            self._panel.state.cell_waits = False
 
     async def _drive(self, wait: float) -> None:
         await asyncio.sleep(wait)
