@@ -27,7 +27,9 @@ VISITORS = 20
 class Visitor:
     async def arrive(self, server):
         query, self.session = f"?token={server.token}", uuid.uuid4().hex
-        page = await AsyncHTTPClient().fetch(f"{server.address}/{query}", request_timeout=600)
+        page = await AsyncHTTPClient(max_clients=VISITORS).fetch(
+            f"{server.address}/{query}", request_timeout=600
+        )
         kernel = re.search(r'"kernelId": "([\w-]+)"', page.body.decode())[1]
         address = f"ws{server.address[4:]}/api/kernels/{kernel}/channels{query}"
         self.socket = await websocket_connect(address, max_message_size=10**8)

@@ -61,7 +61,7 @@ async function render({ model, el }) {
   let tab = null;
 
   function keepCharts() {
-    const charts = [...body.querySelectorAll("section:is(:first-of-type, :not([hidden])) .vn-chart")];
+    const charts = [...body.querySelectorAll("section:is(:first-of-type, :not([hidden])) :is(.vn-chart, .vn-live svg[role=img])")];
     const shown = charts.filter((chart) => !chart.closest("details:not([open])"));
     standIn.showCharts(state.get("page"), shown).catch(console.error);
   }
@@ -102,8 +102,8 @@ async function render({ model, el }) {
     body.innerHTML = page.html; // rendered in Python by an autoescaping template
     standIn.showText(page);
     offerFixes(page);
-    openTab(tab);
     unmount = mountPage(body, page.scene);
+    openTab(tab);
   }
 
   // By the next frame, so that a slow page skips steps instead of falling behind.

@@ -5,25 +5,38 @@ import { element } from "./elements.js";
 
 const [HALF, GAP, TITLE, SHARPNESS] = [450, 20, 28, 1.5];
 
-async function canvasOf(spec, tables, width) {
-  const view = viewOf(spec, tables, width);
-  const svg = (await view.toSVG()).replace("<svg ", '<svg color="#1b1f24" ');
+// A chart is drawn again at a set width. A control's own plot is copied as it stands.
+async function drawingOf(chart, { specs, tables }) {
+  const block = chart.closest(".vn-block");
+  if (chart.matches("svg")) {
+    const { width, height } = chart.viewBox.baseVal;
+    const copy = chart.cloneNode(true);
+    for (const [name, value] of Object.entries({ width, height, "font-size": 11, "font-family": FONT })) copy.setAttribute(name, value);
+    return { svg: new XMLSerializer().serializeToString(copy), width, title: chart.getAttribute("aria-label") };
+  }
+  const width = block.matches(".vn-half") ? HALF : 2 * HALF + GAP;
+  const view = viewOf(specs[chart.dataset.key], tables, width);
+  const svg = await view.toSVG();
   view.finalize();
-  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  return { svg, width, title: block.querySelector("h3, summary")?.textContent ?? "" };
+}
+
+async function imageOf(svg) {
+  const inked = svg.replace("<svg ", '<svg color="#1b1f24" ');
+  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(inked)}` });
   await image.decode();
   return image;
 }
 
 // One picture of these charts under their titles, two abreast where they are narrow.
-async function pictureOf(charts, { specs, tables }) {
+async function pictureOf(charts, scene) {
   const placed = [];
   let [left, top, bottom] = [0, 0, 0];
   for (const chart of charts) {
-    const block = chart.closest(".vn-block");
-    const width = block.matches(".vn-half") ? HALF : 2 * HALF + GAP;
-    const image = await canvasOf(specs[chart.dataset.key], tables, width);
+    const { svg, width, title } = await drawingOf(chart, scene);
+    const image = await imageOf(svg);
     if (left + width > 2 * HALF + GAP) [left, top] = [0, bottom];
-    placed.push({ image, left, top, width, title: block.querySelector("h3, summary")?.textContent ?? "" });
+    placed.push({ image, left, top, width, title });
     [left, bottom] = [left + width + GAP, Math.max(bottom, top + TITLE + image.height + GAP)];
     await new Promise((resume) => setTimeout(resume));
   }
@@ -36,7 +49,7 @@ async function pictureOf(charts, { specs, tables }) {
   Object.assign(pen, { fillStyle: "#1b1f24", font: `600 14px ${FONT}` });
   for (const { image, left, top, width, title } of placed) {
     const shrink = Math.min(1, width / image.width);
-    pen.fillText(title, left + 4, top + 18);
+    pen.fillText(title, left + 4, top + 18, width);
     pen.drawImage(image, left, top + TITLE, shrink * image.width, shrink * image.height);
   }
   return { png: canvas.toDataURL().split(",")[1], width, height };

@@ -732,23 +732,34 @@ function mountPage(root, scene) {
 
 // stand-in.js
 var [HALF, GAP, TITLE, SHARPNESS] = [450, 20, 28, 1.5];
-async function canvasOf(spec, tables, width) {
-  const view = viewOf(spec, tables, width);
-  const svg = (await view.toSVG()).replace("<svg ", '<svg color="#1b1f24" ');
+async function drawingOf(chart, { specs, tables }) {
+  const block = chart.closest(".vn-block");
+  if (chart.matches("svg")) {
+    const { width: width2, height } = chart.viewBox.baseVal;
+    const copy = chart.cloneNode(true);
+    for (const [name, value] of Object.entries({ width: width2, height, "font-size": 11, "font-family": FONT })) copy.setAttribute(name, value);
+    return { svg: new XMLSerializer().serializeToString(copy), width: width2, title: chart.getAttribute("aria-label") };
+  }
+  const width = block.matches(".vn-half") ? HALF : 2 * HALF + GAP;
+  const view = viewOf(specs[chart.dataset.key], tables, width);
+  const svg = await view.toSVG();
   view.finalize();
-  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  return { svg, width, title: block.querySelector("h3, summary")?.textContent ?? "" };
+}
+async function imageOf(svg) {
+  const inked = svg.replace("<svg ", '<svg color="#1b1f24" ');
+  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(inked)}` });
   await image.decode();
   return image;
 }
-async function pictureOf(charts, { specs, tables }) {
+async function pictureOf(charts, scene) {
   const placed = [];
   let [left, top, bottom] = [0, 0, 0];
   for (const chart of charts) {
-    const block = chart.closest(".vn-block");
-    const width2 = block.matches(".vn-half") ? HALF : 2 * HALF + GAP;
-    const image = await canvasOf(specs[chart.dataset.key], tables, width2);
+    const { svg, width: width2, title } = await drawingOf(chart, scene);
+    const image = await imageOf(svg);
     if (left + width2 > 2 * HALF + GAP) [left, top] = [0, bottom];
-    placed.push({ image, left, top, width: width2, title: block.querySelector("h3, summary")?.textContent ?? "" });
+    placed.push({ image, left, top, width: width2, title });
     [left, bottom] = [left + width2 + GAP, Math.max(bottom, top + TITLE + image.height + GAP)];
     await new Promise((resume) => setTimeout(resume));
   }
@@ -761,7 +772,7 @@ async function pictureOf(charts, { specs, tables }) {
   Object.assign(pen, { fillStyle: "#1b1f24", font: `600 14px ${FONT}` });
   for (const { image, left: left2, top: top2, width: width2, title } of placed) {
     const shrink = Math.min(1, width2 / image.width);
-    pen.fillText(title, left2 + 4, top2 + 18);
+    pen.fillText(title, left2 + 4, top2 + 18, width2);
     pen.drawImage(image, left2, top2 + TITLE, shrink * image.width, shrink * image.height);
   }
   return { png: canvas.toDataURL().split(",")[1], width, height };
@@ -870,7 +881,7 @@ async function render({ model, el }) {
   };
   let tab = null;
   function keepCharts() {
-    const charts = [...body.querySelectorAll("section:is(:first-of-type, :not([hidden])) .vn-chart")];
+    const charts = [...body.querySelectorAll("section:is(:first-of-type, :not([hidden])) :is(.vn-chart, .vn-live svg[role=img])")];
     const shown = charts.filter((chart) => !chart.closest("details:not([open])"));
     standIn.showCharts(state.get("page"), shown).catch(console.error);
   }
@@ -906,8 +917,8 @@ async function render({ model, el }) {
     body.innerHTML = page.html;
     standIn.showText(page);
     offerFixes(page);
-    openTab(tab);
     unmount = mountPage(body, page.scene);
+    openTab(tab);
   }
   let frame = null;
   function showLearning() {

@@ -287,6 +287,16 @@ def test_a_findings_button_and_the_box_that_names_rows(page, jupyter):
     expect(page.locator(".vn-selected").first).to_have_text("1 row selected: 7")
 
 
+def test_a_saved_notebook_keeps_a_controls_plots_and_no_progress(page, jupyter):
+    slow = "from validann_nb.api import progress\nprogress._SECONDS_BEFORE = 0\n"
+    shown = "vn.show(vn.ann(vn.dataset('curve'), 'y', seed=1), 'learning')"
+    path = jupyter.run_all(page, IMPORT + slow + shown)
+    expect(page.locator(".jp-RenderedImage img")).to_have_count(1)
+    progress, _, _, picture = save(page, path).cells[0].outputs
+    assert progress.data == {"text/plain": ""}
+    assert len(picture.data["image/png"]) > 20_000
+
+
 def test_show_works_in_marimo(page, tmp_path):
     cell = "vn.show(vn.ann(vn.dataset('curve'), 'y', cv=3, seed=1), 'importance', 'curve')"
     source = f"import marimo\napp = marimo.App()\n@app.cell\ndef _():\n    {IMPORT}    {cell}\n"

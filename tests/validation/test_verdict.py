@@ -208,3 +208,10 @@ def test_the_first_screen_has_the_verdict_the_predictors_and_two_charts():
     ]
     assert sorted(marks, key=page.index) == marks
     assert '<details class="vn-block vn-table" id="vn-metrics">' in page
+
+
+@pytest.mark.parametrize(("stretch", "advice"), [(2, "more decay"), (0.5, "less decay")])
+def test_predictions_that_vary_too_much_or_too_little_get_opposite_advice(stretch, advice):
+    truth = np.linspace(-1, 1, 100)
+    obs = truth + np.random.default_rng(0).normal(0, 0.1, 100)
+    assert advice in codes(vn.validann(obs=obs, sim=stretch * truth))["biased"].advice

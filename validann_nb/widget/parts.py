@@ -17,9 +17,14 @@ def box(*children: widgets.Widget, style: str) -> widgets.Box:
     return container
 
 
+class _Frame(widgets.VBox):
+    def __repr__(self) -> str:
+        return ""  # an export would print it, above the outputs that stand in for the widget
+
+
 def framed(children: list[widgets.Widget]) -> widgets.VBox:
     """The outermost box, which the style sheets look for."""
-    return widgets.VBox(children).add_class("vn").add_class("vn-lab")
+    return _Frame(children).add_class("vn").add_class("vn-lab")
 
 
 def folded(**panes: widgets.Widget) -> widgets.Accordion:

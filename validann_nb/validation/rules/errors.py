@@ -75,7 +75,9 @@ def biased(diagnostics: Diagnostics, pairs: Predictions) -> Iterator[Finding]:
                 "Predictions are too high in one range and too low in another",
                 f"A curve through residuals and predictions explains {percent(share)} of the "
                 "error.",
-                "Try more hidden units or less decay, or transform the response.",
+                "They vary more than they should: try more decay or fewer hidden units."
+                if np.corrcoef(pairs.pred, pairs.residuals)[0, 1] < -np.sqrt(share / 2)
+                else "Try more hidden units or less decay, or transform the response.",
                 "residual_predicted",
             )
 
