@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .api.comparison import Comparison, compare
     from .api.fits import Fits
     from .api.model import Model, load
+    from .api.optimum import Optimum, optimise
     from .api.progress import show_progress
     from .api.recipes import ann, committee, esm_net, estimator, from_sklearn, from_weights, svem
     from .api.report import report
@@ -28,6 +29,7 @@ _HOMES = {
     "api.comparison": ["Comparison", "compare"],
     "api.fits": ["Fits"],
     "api.model": ["Model", "load"],
+    "api.optimum": ["Optimum", "optimise"],
     "api.progress": ["show_progress"],
     "api.recipes": [
         "ann",
@@ -54,6 +56,7 @@ __all__ = [
     "Fits",
     "Lab",
     "Model",
+    "Optimum",
     "Validation",
     "__version__",
     "ann",
@@ -66,6 +69,7 @@ __all__ = [
     "from_sklearn",
     "from_weights",
     "load",
+    "optimise",
     "part_blocks",
     "part_random",
     "read_table",

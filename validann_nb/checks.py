@@ -23,6 +23,9 @@ LIMITS = {
     "networks in one fit": 2_000_000,
     "weights over all networks": 200_000_000,
     "models in one sweep": 1_000,
+    "runs in one batch": 200,
+    "columns in a sheet": 16_384,
+    "cells in a workbook": 2_000_000,
 }
 # Squares and sums of squares of such numbers still fit a float.
 LARGEST_NUMBER = 1e100

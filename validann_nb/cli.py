@@ -11,6 +11,7 @@ from .commands import run_fits, run_lab, run_predict, run_report, run_serve, say
 from .data.datasets import DATASETS
 from .methods import offered_methods
 from .settings import (
+    DECIDING,
     READING,
     SETTINGS,
     YES_NO,
@@ -80,7 +81,9 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--save", metavar="MODEL", help="also save the model to this file")
     sub.add_argument("--save-rows", action="store_true", help="keep the fitted rows in that file")
     sub.add_argument("--fits", metavar="DATABASE", help="also add the models to this database")
+    sub.add_argument("--excel", metavar="OUT.xlsx", help="also write the model as a workbook")
     _add_settings(sub.add_argument_group("fitting"), SETTINGS)
+    _add_settings(sub.add_argument_group("deciding"), DECIDING)
     _add_settings(sub.add_argument_group("reading the file"), READING)
 
     sub = command("predict", run_predict, "Score a file with a saved model.")

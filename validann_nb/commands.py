@@ -25,10 +25,12 @@ from .data.response import describe_response
 from .data.table import as_table, column_of, is_counted
 from .data.times import time_of
 from .data.typed_table import TypedTable
+from .deciding import decided
 from .methods import METHODS
 from .reading.table_file import TableFile
 from .resources import resource_folder
 from .settings import (
+    DECIDING,
     READING,
     SETTINGS,
     is_sweep,
@@ -39,6 +41,7 @@ from .settings import (
 )
 from .store.model_file import MODEL_FILE, check_can_be_stored
 from .store.spreadsheet import SCORED_FILE, write_csv
+from .store.workbook import WORKBOOK
 from .validation.diagnostics import diagnose
 from .validation.given import new_rows
 from .validation.rules.data import extrapolation
@@ -82,7 +85,8 @@ def _check_outputs(
 
 def run_report(arguments: Arguments) -> None:
     outputs = [(arguments.output, PAGE), (arguments.save, MODEL_FILE), (arguments.fits, None)]
-    _check_outputs(outputs, [arguments.file, arguments.newdata])
+    read_settings(vars(arguments), DECIDING)  # a slip should not wait for the fit
+    _check_outputs([*outputs, (arguments.excel, WORKBOOK)], [arguments.file, arguments.newdata])
     table = _open(arguments.file, arguments).table({})
     new_file = _open(arguments.newdata, arguments) if arguments.newdata else None
     if arguments.obs or arguments.sim:
@@ -97,6 +101,8 @@ def run_report(arguments: Arguments) -> None:
         "include_rows": not arguments.no_rows,
         "row_labels": arguments.row_labels,
     }
+    if isinstance(subject, Model | Comparison) and (arguments.goals or arguments.costs):
+        subject, newdata = decided(subject, vars(arguments), newdata), None
     report(subject, arguments.output, newdata=newdata, **options)
     if newdata is not None and subject.response.name in newdata:
         subject = validann(subject, newdata=newdata)
@@ -108,13 +114,22 @@ def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
     if not (arguments.obs and arguments.sim):
         raise ValueError("--obs and --sim go together: name both columns.")
     allowed = ("time", "groups", "positive", "kind", "gap_codes")
-    fitting = ["response", "predictors", "newdata", "save", "fits", *(s.name for s in SETTINGS)]
+    fitting = [
+        "response",
+        "predictors",
+        "newdata",
+        "save",
+        "fits",
+        "excel",
+        "goals",
+        *(s.name for s in SETTINGS),
+    ]
     for name in fitting:
         if name not in allowed and getattr(arguments, name):
             raise ValueError(
                 f"--obs and --sim fit nothing, so --{name.replace('_', '-')} has no use."
             )
-    settings = read_settings(vars(arguments), SETTINGS)
+    settings = read_settings(vars(arguments), (*SETTINGS, *DECIDING))
     obs, sim = column_of(table, arguments.obs, "--obs"), column_of(table, arguments.sim, "--sim")
     gap_codes = settings.get("gap_codes", True)
     if gap_codes and "kind" not in settings:
@@ -122,7 +137,11 @@ def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
     if describe_response(obs, arguments.obs, settings.get("kind")).is_classes:
         fractions = sim.dtype.kind == "f" and (sim.dropna() % 1 != 0).any()
         given = {"prob" if fractions else "pred": sim}
-        return assess(obs=obs, positive=settings.get("positive"), **given)
+        return assess(
+            obs=obs, positive=settings.get("positive"), costs=settings.get("costs"), **given
+        )
+    if arguments.costs:
+        raise ValueError(f"--costs applies to two classes, which '{arguments.obs}' is not.")
     time, groups = settings.get("time"), settings.get("groups")
     return validann(
         obs=obs,
@@ -142,13 +161,15 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
     if not responses:
         raise ValueError("Name the column to predict with --response, or give --obs and --sim.")
     arguments.method = arguments.method or usual_method(vars(arguments))
-    if arguments.save or arguments.fits:
+    if arguments.save or arguments.fits or arguments.excel:
         check_can_be_stored(arguments.method)
     if arguments.save_rows and not arguments.save:
         raise ValueError("--save-rows goes with --save, which names the model file.")
     several = is_sweep(responses, vars(arguments)) or getattr(arguments, "rivals", None)
-    if several and (arguments.save or arguments.newdata):
-        raise ValueError("--save and --newdata take one model. To keep several, use --fits.")
+    if several and (arguments.save or arguments.newdata or arguments.excel):
+        raise ValueError(
+            "--excel, --save and --newdata take one model. To keep several, use --fits."
+        )
     database = Fits(arguments.fits) if arguments.fits else None
     result = start_fit(
         arguments.method, table, responses, arguments.predictors, vars(arguments)
@@ -161,6 +182,8 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
             say(f"Stored as fit {database.add(model, name or arguments.title)} in {arguments.fits}")
     if arguments.save:
         result.save(arguments.save, arguments.save_rows)
+    if arguments.excel:
+        result.to_excel(arguments.excel)
     return result
 
 

@@ -39,6 +39,11 @@ def _numbers(text: str) -> list[float]:
     return [float(part) for part in text.replace(",", " ").split()]
 
 
+def _costs(text: str) -> list[float]:
+    false_alarm, miss = map(_number, re.split(r",?\s+|:" if " " in text else r"[,:]", text))
+    return [false_alarm, miss]
+
+
 def _folds(text: str) -> Any:
     try:
         return _number(text)
@@ -280,6 +285,21 @@ if _RIVALS := tuple(name for name, method in offered_methods().items() if method
             of_any_method=True,
         ),
     )
+DECIDING = (
+    Setting(
+        "goals",
+        "Goals",
+        "To find the best settings. Like: Yield max x2; Size < 100; pH = 7. For a predictor, = "
+        "fixes it, and < or > bounds it.",
+    ),
+    Setting(
+        "costs",
+        "Costs",
+        "For two classes: of a false alarm and of a miss, like 1 20. The cheapest threshold is "
+        "found.",
+        _costs,
+    ),
+)
 READING = (
     Setting("sep", "Separator", "The character between cells, such as ; or \\t."),
     Setting("decimal", "Decimal mark", "The mark in numbers like 1.5 or 1,5.", choices=(".", ",")),

@@ -8,13 +8,15 @@ const BEYOND_DATA = 0.2; // how far past the data's range the controls reach
 const DIGIT_WIDTH = 6;
 
 export class Knob {
-  constructor(predictor, onChange) {
+  // It has a plot for each of `responses`, which are their names.
+  constructor(predictor, responses, onChange) {
     Object.assign(this, predictor);
     this.span = this.high - this.low || 1;
     this.choices = this.isSwitch ? ["0 (no)", "1 (yes)"] : this.levels;
     this.start = this.isSwitch ? Math.round(this.start) : this.levels.length ? this.start : this.rounded(this.start);
-    this.svg = element("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" });
-    this.svg.setAttribute("aria-label", `The prediction along ${this.name}`);
+    const viewBox = `0 0 ${PLOT.width} ${PLOT.height}`;
+    this.responses = responses;
+    this.plots = responses.map((name) => element("svg", { viewBox, role: "img", "aria-label": `${name} along ${this.name}` }));
     if (this.choices.length) {
       this.grid = this.choices.map((_, code) => code);
       this.ends = [-0.5, this.choices.length - 0.5];
@@ -35,12 +37,12 @@ export class Knob {
       input.addEventListener("input", () => {
         const typed = input.value === "" ? NaN : Number(input.value);
         this.set(input.type === "range" ? this.rounded(typed) : typed, input);
-        onChange();
+        onChange(this);
       });
     }
     const [box, ...slider] = this.inputs;
     const label = element("label", {}, element("span", {}, this.name), box);
-    this.node = element("div", { class: "vn-knob" }, label, this.svg, ...slider);
+    this.node = element("div", { class: "vn-knob" }, label, element("div", {}, ...this.plots), ...slider);
     this.set(this.start);
   }
 
@@ -66,7 +68,7 @@ export class Knob {
   }
 
   // Each step of the curve has its outputs, the ends of their interval, and its novelty.
-  draw(curve, [floor, ceiling], palette) {
+  draw(response, curve, [floor, ceiling], palette, goal) {
     const [min, max] = this.ends;
     const limits = [ceiling, floor].map((limit) => formatNumber(limit, ceiling - floor));
     const left = Math.max(PLOT.left, ...limits.map((text) => 6 + DIGIT_WIDTH * text.length));
@@ -115,6 +117,10 @@ export class Knob {
       const at = { x1: x(this.value), x2: x(this.value), y1: PLOT.top, y2: PLOT.bottom };
       marks.push(element("line", { ...at, stroke: "currentColor", "stroke-dasharray": "3 3" }));
     }
-    this.svg.replaceChildren(...marks);
+    for (const end of goal?.ends.filter((one) => one !== null) ?? []) {
+      clipped.append(element("line", { x1: left, x2: PLOT.right, y1: y(end), y2: y(end), stroke: palette[2], "stroke-width": 1.5 }));
+    }
+    if (this.responses.length > 1) marks.push(label(this.responses[response], left + 3, PLOT.top + 10, "start"));
+    this.plots[response].replaceChildren(...marks);
   }
 }

@@ -22,7 +22,7 @@ function loadLibrary(model) {
 }
 
 function download(name, content) {
-  const url = URL.createObjectURL(new Blob([content], { type: "text/html" }));
+  const url = URL.createObjectURL(new Blob([content]));
   // VS Code notices a click only on a link that is in the page.
   const link = document.body.appendChild(element("a", { href: url, download: name, hidden: "" }));
   link.click();

@@ -359,19 +359,75 @@ function mountLearning(container, state, palette, live = false) {
   show(last);
 }
 
+// contour.js
+var SIDE2 = 40;
+var BANDS = 8;
+var Contour = class {
+  // `evaluate` takes changes to the present settings, and gives every response's results.
+  constructor(knobs, responses, evaluate2, isOpen) {
+    Object.assign(this, { knobs, responses, evaluate: evaluate2 });
+    const menu = (names2, chosen) => Object.assign(element("select", {}, ...names2.map((name) => element("option", {}, name))), { selectedIndex: chosen });
+    const names = knobs.map((knob) => knob.name);
+    this.menus = { Across: menu(names, 0), Up: menu(names, 1), Colour: menu(responses.map((one) => one.outputs[0]), 0) };
+    const labels = Object.entries(this.menus).map(([name, one]) => element("label", {}, `${name} `, one));
+    this.body = element("div");
+    const summary = element("summary", {}, "Two predictors at once");
+    this.node = element("details", { class: "vn-contour" }, summary, element("p", { class: "vn-menus" }, ...labels), this.body);
+    this.node.open = isOpen;
+    for (const name of ["toggle", "change"]) this.node.addEventListener(name, () => this.redraw());
+  }
+  // Once a slider rests, as this takes longer than the curves do.
+  redraw() {
+    clearTimeout(this.timer);
+    if (this.node.open) this.timer = setTimeout(() => this.draw(), 80);
+  }
+  draw() {
+    const [across, up] = [this.menus.Across, this.menus.Up].map((menu) => this.knobs[menu.selectedIndex]);
+    if (across === up) return this.body.replaceChildren("Choose two different predictors.");
+    const at = (knob, share) => knob.low + knob.span * (share + 0.5) / SIDE2;
+    const cells = Array.from(
+      { length: SIDE2 * SIDE2 },
+      (_, n) => this.evaluate(/* @__PURE__ */ new Map([[across, at(across, n % SIDE2)], [up, at(up, SIDE2 - 1 - Math.floor(n / SIDE2))]]))
+    );
+    const isKnown = cells.map((cell) => !cell.some((one) => one.isNovel));
+    const meets = cells.map((cell, n) => isKnown[n] && cell.every((one) => one.meets));
+    const heights = cells.map((cell) => cell[this.menus.Colour.selectedIndex].outputs[0]);
+    const known = heights.filter((height, n) => isKnown[n] && Number.isFinite(height));
+    if (!known.length) return this.body.replaceChildren("With the other settings as they are, all of this is beyond the data.");
+    const [low, high] = [Math.min(...known), Math.max(...known)];
+    const band = (height) => Math.min(BANDS - 1, Math.floor(BANDS * (height - low) / (high - low || 1)));
+    const hasLimits = this.responses.some((one) => one.goal?.isLimit);
+    const colours = heights.map((height, n) => [
+      ...hasLimits && meets[n] ? [0, 158, 115] : [47, 110, 197],
+      isKnown[n] ? 45 + 28 * band(height) : 0
+    ]);
+    const axis = (knob) => ({ name: knob.name, ends: [knob.low, knob.low + knob.span] });
+    const plot = new Plot(axis(across), axis(up), `${this.menus.Colour.value} over ${across.name} and ${up.name}`);
+    const here = { cx: plot.x(across.value), cy: plot.y(up.value), r: 5, fill: "white", stroke: "black" };
+    plot.marks.append(picture(colours, plot.box), element("circle", here));
+    const scale = `${BANDS} equal bands, from ${formatNumber(low, high - low)} (palest) to ${formatNumber(high, high - low)}.`;
+    const limits = meets.includes(true) ? "Green meets every limit." : "Nothing here meets every limit.";
+    const words = `${scale} ${hasLimits ? limits : ""} Blank is beyond the data, and the point is the present setting.`;
+    this.body.replaceChildren(plot.node, element("p", { class: "vn-explain" }, words));
+    this.body.dataset.meeting = meets.filter(Boolean).length / meets.length;
+  }
+};
+
 // knob.js
 var PLOT = { left: 42, right: 194, top: 8, bottom: 104, width: 200, height: 120 };
 var CURVE_STEPS2 = 42;
 var BEYOND_DATA = 0.2;
 var DIGIT_WIDTH = 6;
 var Knob = class {
-  constructor(predictor, onChange) {
+  // It has a plot for each of `responses`, which are their names.
+  constructor(predictor, responses, onChange) {
     Object.assign(this, predictor);
     this.span = this.high - this.low || 1;
     this.choices = this.isSwitch ? ["0 (no)", "1 (yes)"] : this.levels;
     this.start = this.isSwitch ? Math.round(this.start) : this.levels.length ? this.start : this.rounded(this.start);
-    this.svg = element("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" });
-    this.svg.setAttribute("aria-label", `The prediction along ${this.name}`);
+    const viewBox = `0 0 ${PLOT.width} ${PLOT.height}`;
+    this.responses = responses;
+    this.plots = responses.map((name) => element("svg", { viewBox, role: "img", "aria-label": `${name} along ${this.name}` }));
     if (this.choices.length) {
       this.grid = this.choices.map((_, code) => code);
       this.ends = [-0.5, this.choices.length - 0.5];
@@ -392,12 +448,12 @@ var Knob = class {
       input.addEventListener("input", () => {
         const typed = input.value === "" ? NaN : Number(input.value);
         this.set(input.type === "range" ? this.rounded(typed) : typed, input);
-        onChange();
+        onChange(this);
       });
     }
     const [box, ...slider] = this.inputs;
     const label = element("label", {}, element("span", {}, this.name), box);
-    this.node = element("div", { class: "vn-knob" }, label, this.svg, ...slider);
+    this.node = element("div", { class: "vn-knob" }, label, element("div", {}, ...this.plots), ...slider);
     this.set(this.start);
   }
   rounded(value) {
@@ -417,7 +473,7 @@ var Knob = class {
     return this.isOutside(this.value);
   }
   // Each step of the curve has its outputs, the ends of their interval, and its novelty.
-  draw(curve, [floor, ceiling], palette) {
+  draw(response, curve, [floor, ceiling], palette, goal) {
     const [min, max] = this.ends;
     const limits = [ceiling, floor].map((limit) => formatNumber(limit, ceiling - floor));
     const left = Math.max(PLOT.left, ...limits.map((text) => 6 + DIGIT_WIDTH * text.length));
@@ -465,7 +521,11 @@ var Knob = class {
       const at = { x1: x(this.value), x2: x(this.value), y1: PLOT.top, y2: PLOT.bottom };
       marks.push(element("line", { ...at, stroke: "currentColor", "stroke-dasharray": "3 3" }));
     }
-    this.svg.replaceChildren(...marks);
+    for (const end of goal?.ends.filter((one) => one !== null) ?? []) {
+      clipped.append(element("line", { x1: left, x2: PLOT.right, y1: y(end), y2: y(end), stroke: palette[2], "stroke-width": 1.5 }));
+    }
+    if (this.responses.length > 1) marks.push(label(this.responses[response], left + 3, PLOT.top + 10, "start"));
+    this.plots[response].replaceChildren(...marks);
   }
 };
 
@@ -500,11 +560,23 @@ function intervalOf(widths, prediction, spread, novelty) {
 
 // profiler.js
 var KNOBS_IN_VIEW = 12;
-function evaluate(state, values) {
+function evaluate(state, settings) {
+  const values = state.predictors.map(
+    ({ name, levels }) => levels.length ? levels.indexOf(settings.get(name)) : settings.get(name)
+  );
   const { outputs, spread } = predict(state, values);
   const novelty = noveltyOf(state, values);
   const interval = state.widths && intervalOf(state.widths, outputs[0], spread, novelty);
-  return { outputs, interval, novelty, isNovel: novelty > 1 + 1e-9 };
+  const [low, high] = state.goal?.isLimit ? state.goal.ends : [];
+  const meets = outputs[0] >= (low ?? -Infinity) && outputs[0] <= (high ?? Infinity);
+  return { outputs, interval, novelty, meets, isNovel: novelty > 1 + 1e-9 };
+}
+function keepSum(values, changed, parts, total) {
+  const sum = (some) => some.reduce((all, knob) => all + values.get(knob) + 1e-12 * total, 0);
+  const [moved, others] = [true, false].map((is) => parts.filter((knob) => changed.has(knob) === is));
+  const [taken, rest] = [sum(moved), sum(others)];
+  for (const knob of others) values.set(knob, (values.get(knob) + 1e-12 * total) / rest * Math.max(total - taken, 0));
+  if (taken > total || !others.length) for (const knob of moved) values.set(knob, values.get(knob) * total / taken);
 }
 function flagOf(knobs, isNovel) {
   const outside = knobs.filter((knob) => knob.outside).map((knob) => knob.name);
@@ -528,55 +600,99 @@ function readoutOf(state, { outputs: now, interval: ends }, span, palette) {
   const named = element("b", {}, state.classes[Number(now[0] >= state.threshold)]);
   return [...readout, `. At the threshold of ${show(state.threshold)}, it predicts `, named, "."];
 }
-function mountProfiler(container, state, palette) {
-  const knobs = state.predictors.map((predictor) => new Knob(predictor, update));
-  const ranked = state.ranking.map((position) => knobs[position].node);
+function goalOf({ goal }, { meets }) {
+  if (!goal) return [];
+  const words = `. Goal: ${goal.words}`;
+  return goal.isLimit && !meets ? [words, element("span", { class: "vn-missed" }, ", which it misses")] : [words];
+}
+function mountProfiler(container, { responses, best }, palette) {
+  const byName = /* @__PURE__ */ new Map();
+  const titles = responses.map((state) => state.name);
+  for (const predictor of responses.flatMap((state) => state.ranking.map((n) => state.predictors[n]))) {
+    if (!byName.has(predictor.name)) byName.set(predictor.name, new Knob(predictor, titles, moved));
+  }
+  const knobs = [...byName.values()];
+  const mixed = responses.find((state) => state.mixture);
+  const parts = mixed?.mixture.parts.map((n) => byName.get(mixed.predictors[n].name)) ?? [];
   const prediction = element("p", { class: "vn-prediction", role: "status" });
   const flag = element("p", { class: "vn-flag", role: "status" });
-  const reset = element("button", { type: "button", class: "vn-button" }, "Reset to typical values");
-  const rest = ranked.slice(KNOBS_IN_VIEW);
+  const rest = knobs.slice(KNOBS_IN_VIEW).map((knob) => knob.node);
   const more = element("details", {}, element("summary", {}, `${rest.length} less important predictors`));
   more.append(element("div", { class: "vn-knobs" }, ...rest));
-  let range = state.isProbability ? [0, 1] : [Infinity, -Infinity];
+  const numbers = knobs.filter((knob) => !knob.choices.length);
+  const hasContour = numbers.length > 1 && responses.every((state) => state.outputs.length === 1);
+  const contour = hasContour ? new Contour(numbers, responses, resultsWith, Boolean(best)) : null;
+  let ranges = [];
+  function valuesWith(changes) {
+    const values = new Map([...knobs.map((knob) => [knob, knob.value]), ...changes]);
+    if (mixed) keepSum(values, changes, parts, mixed.mixture.total);
+    return values;
+  }
+  function resultsWith(changes) {
+    const settings = [...valuesWith(changes)].map(([{ name, levels }, x]) => [name, levels.length ? levels[x] : x]);
+    const byPredictor = new Map(settings);
+    return responses.map((state) => evaluate(state, byPredictor));
+  }
+  function moved(knob) {
+    const isPart = parts.includes(knob) && !Number.isNaN(knob.value);
+    if (isPart || !knob) {
+      const values = valuesWith(new Map(isPart ? [[knob, Math.max(knob.value, 0)]] : []));
+      const tidy = (part) => Number(values.get(part).toPrecision(6));
+      for (const part of parts) if (tidy(part) !== part.value) part.set(tidy(part));
+    }
+    update();
+  }
   function update() {
-    const values = knobs.map((knob) => knob.value);
     const empty = knobs.filter((knob) => Number.isNaN(knob.value) && !knob.gapInput);
     if (empty.length) {
       prediction.replaceChildren(`No prediction without a value for ${empty.map((knob) => knob.name).join(", ")}.`);
       prediction.dataset.outputs = "[]";
       flag.textContent = "";
-      for (const knob of knobs) knob.svg.replaceChildren();
+      for (const plot of knobs.flatMap((knob) => knob.plots)) plot.replaceChildren();
       return;
     }
-    const now = evaluate(state, values);
-    const inView = more.open ? state.ranking : state.ranking.slice(0, KNOBS_IN_VIEW);
-    const curves = inView.map(
-      (position) => knobs[position].grid.map((value) => evaluate(state, values.with(position, value)))
-    );
-    const steps = [now, ...curves.flat().filter((step) => !step.isNovel)];
-    for (const level of steps.flatMap((step) => [...step.outputs, ...step.interval ?? []]).filter(Number.isFinite)) {
-      range = [Math.min(range[0], level), Math.max(range[1], level)];
-    }
-    const scale = range[1] > range[0] ? range : [range[0] - 1, range[0] + 1];
-    for (const [n, position] of inView.entries()) knobs[position].draw(curves[n], scale, palette);
-    prediction.replaceChildren(...readoutOf(state, now, scale[1] - scale[0], palette));
-    prediction.dataset.outputs = JSON.stringify(now.outputs);
-    prediction.dataset.uncertainty = JSON.stringify([now.novelty, ...now.interval ?? []]);
-    flag.textContent = flagOf(knobs, now.isNovel);
+    const now = resultsWith(/* @__PURE__ */ new Map());
+    const inView = more.open ? knobs : knobs.slice(0, KNOBS_IN_VIEW);
+    const curves = inView.map((knob) => knob.grid.map((value) => resultsWith(/* @__PURE__ */ new Map([[knob, value]]))));
+    const lines = responses.map((state, n) => {
+      const own = curves.map((curve) => curve.map((step) => step[n]));
+      const steps = [now[n], ...own.flat().filter((step) => !step.isNovel)];
+      const levels = steps.flatMap((step) => [...step.outputs, ...step.interval ?? []]);
+      const shown = [...levels, ...ranges[n] ?? [], ...state.isProbability ? [0, 1] : []].filter(Number.isFinite);
+      ranges[n] = [Math.min(...shown), Math.max(...shown)];
+      const scale = ranges[n][1] > ranges[n][0] ? ranges[n] : [ranges[n][0] - 1, ranges[n][0] + 1];
+      for (const [k, knob] of inView.entries()) knob.draw(n, own[k], scale, palette, state.goal);
+      return [...n ? [element("br")] : [], ...readoutOf(state, now[n], scale[1] - scale[0], palette), ...goalOf(state, now[n])];
+    });
+    prediction.replaceChildren(...lines.flat());
+    prediction.dataset.outputs = JSON.stringify(now.flatMap((one) => one.outputs));
+    prediction.dataset.uncertainty = JSON.stringify([now[0].novelty, ...now[0].interval ?? []]);
+    flag.textContent = flagOf(knobs, now.some((one) => one.isNovel));
+    contour?.redraw();
   }
-  reset.addEventListener("click", () => {
+  function reset() {
     for (const knob of knobs) knob.set(knob.start);
-    if (!state.isProbability) range = [Infinity, -Infinity];
+    ranges = [];
+    moved(null);
+  }
+  function goToBest() {
+    for (const [name, value] of best) {
+      const knob = byName.get(name);
+      knob?.set(knob.levels.length ? Math.max(0, knob.levels.indexOf(String(value))) : value);
+    }
     update();
-  });
+  }
+  const button = (label, onclick) => Object.assign(element("button", { type: "button", class: "vn-button" }, label), { onclick });
+  const buttons = [...best ? [button("Go to the best settings", goToBest)] : [], button("Reset to typical values", reset)];
   more.addEventListener("toggle", update);
   container.replaceChildren(
     element("div", { class: "vn-readout" }, prediction, flag),
-    element("div", { class: "vn-knobs" }, ...ranked.slice(0, KNOBS_IN_VIEW)),
+    element("div", { class: "vn-knobs" }, ...knobs.slice(0, KNOBS_IN_VIEW).map((knob) => knob.node)),
     ...rest.length ? [more] : [],
-    reset
+    element("p", { class: "vn-menus" }, ...buttons),
+    ...contour ? [contour.node] : []
   );
-  update();
+  reset();
 }
 
 // selection.js
@@ -648,15 +764,26 @@ function showSelection(container, names) {
 }
 
 // threshold.js
-function mountThreshold(container, { classes, start, counts, statistics }) {
+function mountThreshold(container, { classes, start, counts, statistics, shares, costs }) {
   const slider = element("input", { type: "range", min: 0, max: 100, value: start });
   const shown = element("output");
   const tables = element("div", { class: "vn-pair" });
   const heading = (text, scope) => element("th", { scope, class: scope === "col" ? "vn-number" : "" }, text);
   const line = (name, ...cells) => element("tr", {}, heading(name, "row"), ...cells.map((cell) => element("td", { class: "vn-number" }, cell)));
+  const boxes = [0, 1].map((n) => element("input", { type: "number", min: 0, step: "any", value: costs?.[n] ?? "" }));
+  const priced = element("p", { role: "status" });
+  const breakEven = element("button", { type: "button", class: "vn-button" }, "Go to the break-even threshold");
+  const prices = () => boxes.map((box) => Number(box.value));
+  function showCost([, missed, falseAlarms, hits]) {
+    const [ofFalseAlarm, ofMiss] = prices();
+    breakEven.hidden = !(ofFalseAlarm > 0 && ofMiss > 0);
+    const [own, nothing] = [ofFalseAlarm * falseAlarms + ofMiss * missed, ofMiss * (missed + hits)].map((x) => formatNumber(x));
+    priced.textContent = breakEven.hidden ? "" : `Expected cost per row: ${own}. Doing nothing costs ${nothing}.`;
+  }
   function update() {
     const stop = Number(slider.value);
     const [a, b, c, d] = counts[stop];
+    showCost(shares[stop]);
     shown.textContent = (stop / 100).toFixed(2);
     slider.setAttribute("aria-valuetext", shown.textContent);
     const header = ["", ...classes.map((name) => `Observed ${name}`)].map((text) => heading(text, "col"));
@@ -666,8 +793,13 @@ function mountThreshold(container, { classes, start, counts, statistics }) {
       element("table", {}, element("tbody", {}, ...statistics.map(([name, values]) => line(name, values[stop]))))
     );
   }
-  slider.addEventListener("input", update);
-  container.replaceChildren(element("label", { class: "vn-slider" }, "Threshold", slider, shown), tables);
+  for (const input of [slider, ...boxes]) input.addEventListener("input", update);
+  breakEven.addEventListener("click", () => {
+    slider.value = Math.round(100 * prices()[0] / (prices()[0] + prices()[1]));
+    update();
+  });
+  const labels = ["Cost of a false alarm", "and of a miss"].map((name, n) => element("label", {}, `${name} `, boxes[n]));
+  container.replaceChildren(element("label", { class: "vn-slider" }, "Threshold", slider, shown), tables, element("p", { class: "vn-costs" }, ...labels, breakEven), priced);
   update();
 }
 

@@ -118,7 +118,7 @@ def test_an_upload_and_the_threshold_slider(page, jupyter, tmp_path):
     press(lab, "Fit")
     expect(heading(lab)).to_contain_text("An ensemble of small models that uses Größe")
     lab.get_by_role("tab", name="Probabilities").click()
-    lab.locator("#vn-threshold input").fill("0")
+    lab.locator("#vn-threshold [type=range]").fill("0")
     expect(lab.locator("#vn-threshold").get_by_role("row", name="Recall")).to_contain_text("1.000")
 
 

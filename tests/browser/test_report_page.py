@@ -59,7 +59,7 @@ def test_the_profiler_gives_an_interval_and_flags_leaving_the_data(page):
 def test_the_threshold_slider_updates_the_matrix_and_the_statistics(page):
     model, table = fit("ann", classes()), classes()
     show(page, model)
-    page.locator("#vn-threshold input").fill("20")
+    page.locator("#vn-threshold [type=range]").fill("20")
     called = np.where(model.held_out_proba["yes"] >= 0.2, "yes", "no")
     expected = vn.assess(obs=table.y, pred=called)
     cells = page.locator("#vn-threshold td").all_inner_texts()
@@ -215,3 +215,41 @@ def test_the_slider_replays_the_learning(page, name):
     assert block.locator(".vn-plots svg").first.inner_html() != at_the_end
     block.get_by_role("button", name="Play").click()
     expect(block.locator("output")).not_to_have_text(str(learning.iterations[3]))
+
+
+def test_one_profiler_serves_every_response_keeps_the_sum_and_finds_the_optimum(page):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.dirichlet([3, 3, 3], 60), columns=["a", "b", "c"])
+    table = table.assign(kind=np.resize(["p", "q"], 60), y=table.a + 0.01 * rng.normal(size=60))
+    models = vn.sweep(vn.ann, table.eval("z = 2 * y + b"), ["y", "z"], size=2, cv=3, seed=1)
+    best = vn.optimise(models, {"y": "max", "z": (None, 1.1)}, seed=1)
+    assert "vn-1-2dternary" in show(page, best)
+    boxes = {name: page.get_by_role("spinbutton", name=name, exact=True) for name in "abc"}
+
+    def read():
+        outputs = json.loads(page.locator(".vn-prediction").get_attribute("data-outputs"))
+        return {name: float(box.input_value()) for name, box in boxes.items()}, outputs
+
+    before, _ = read()
+    boxes["a"].fill("0.5")
+    after, shown = read()
+    assert [sum(before.values()), sum(after.values())] == pytest.approx([1, 1], abs=1e-5)
+    assert after["b"] / after["c"] == pytest.approx(before["b"] / before["c"], rel=1e-4)
+    row = after | {"kind": page.locator(".vn-knob option:checked").inner_text()}
+    assert shown == pytest.approx([m.predict(row).item() for m in models.models], abs=1e-4)
+    expect(page.locator(".vn-prediction")).to_contain_text("at most 1.1, which it misses")
+    page.get_by_role("button", name="Go to the best settings").click()
+    assert read()[1] == pytest.approx(best.predictions["prediction"].tolist())
+    expect(page.locator(".vn-contour")).to_contain_text("Green meets every limit")
+    assert 0.05 < float(page.locator("[data-meeting]").get_attribute("data-meeting")) < 0.8
+
+
+def test_the_threshold_slider_prices_the_mistakes(page):
+    model = fit("ann", classes(), cv=3)
+    show(page, model)
+    page.get_by_label("Cost of a false alarm").fill("1")
+    page.get_by_label("and of a miss").fill("4")
+    page.get_by_role("button", name="break-even").click()
+    cost, nothing, _ = vn.assess(model, thr=0.2, costs=(1, 4)).costs["cost"]
+    words = f"per row: {cost:.3g}. Doing nothing costs {nothing:.3g}."
+    expect(page.locator("#vn-threshold")).to_contain_text(words)

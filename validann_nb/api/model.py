@@ -1,6 +1,7 @@
 """The model that users hold."""
 
 from dataclasses import fields
+from io import BytesIO
 from os import PathLike
 from typing import Any, Self
 
@@ -17,9 +18,12 @@ from ..fitting.model import FittedModel
 from ..fitting.territory import FAR_OUTSIDE, beyond_ranges
 from ..notes import warn
 from ..store.model_file import load_model, save_model
+from ..store.workbook import WORKBOOK, as_typed, write_workbook
+from ..validation.profiles import typical_row
 from ..views.display import as_text
 from ..views.sections.maps import map_of_sites
 from ..words import count
+from ..writing import write_atomically
 from .display import ShowsItself, Text
 
 _ROWS_CHECKED_IN_FULL = 20_000
@@ -313,6 +317,35 @@ class Model(ShowsItself, FittedModel):
         str
         """
         return Text(self.recipe.code(self))
+
+    @spell_checked
+    def to_excel(self, path: str | PathLike[str], data: Any = None) -> None:
+        """Write a workbook whose formulas predict: type the predictors, and read the prediction.
+
+        Parameters
+        ----------
+        path : str or path
+        data : DataFrame or array, optional
+            The rows to start with; by default one of typical values.
+        """
+        with write_atomically(path, WORKBOOK) as file:
+            file.write(self.workbook(data))
+
+    def workbook(self, data: Any = None) -> bytes:
+        """Give the file that `to_excel` writes.
+
+        Parameters
+        ----------
+        data : DataFrame or array, optional
+
+        Returns
+        -------
+        bytes
+        """
+        networks_of(self)
+        values = typical_row(self) if data is None else self.reading(data)[1]
+        write_workbook(self, as_typed(self, values), file := BytesIO())
+        return file.getvalue()
 
     @spell_checked
     def save(self, path: str | PathLike[str], include_rows: bool = False) -> None:

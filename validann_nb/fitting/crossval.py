@@ -117,7 +117,7 @@ def cross_validate(
 def set_thresholds(fit: SampleFit[Any], thresholds: dict[str, float], problem: Problem) -> None:
     fit.thresholds = thresholds
     if rule := problem.thresholds.default:
-        fit.predictor = replace(fit.predictor, threshold=thresholds[rule])
+        fit.predictor = fit.predictor.with_threshold(thresholds[rule])
 
 
 def performance_of(

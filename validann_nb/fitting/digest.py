@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..arrays import Array
+from ..data.mixture import Mixture
 from ..statements import Finding, Verdict
 from ..stats.intervals import Widths
 from .territory import Territory
@@ -23,6 +24,7 @@ class Digest:
     past: int | None
     widths: dict[str, Widths]  # empty where there are no intervals
     territory: Territory
+    mixture: Mixture | None
     outlines: Array  # (predictors, 5), rounded
     spreads: Array  # of each input, rounded
     rare_levels: list[list[int]]  # per predictor, the codes that only a few rows have

@@ -1,5 +1,6 @@
 """A fitted model as plain data, whatever method made it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol, Self
@@ -10,6 +11,7 @@ import pandas as pd
 from ..arrays import Array
 from ..data.encoding import NEW_GROUP, Encoding
 from ..data.labels import Label
+from ..data.mixture import Mixture, find_mixture
 from ..data.model_frame import ModelFrame
 from ..data.response import Response
 from ..data.rows import FittedRows
@@ -207,6 +209,31 @@ class FittedModel:
         decided, chances = self.response.decide(self.outputs(values), cut)
         return decided, chances if self.predictor.gives_chances else None
 
+    def outputs_of_fits(self, values: Array) -> Array:
+        """(the model and then each of its members, restarts or folds, outputs, rows)."""
+        if self.networks is not None:
+            peers = self.networks.peers
+            each = peers.outputs(self.encoding, values, each=True)
+            own = np.tensordot(peers.shares[peers.shares > 0], each[peers.shares > 0], 1)
+            return np.concatenate([own[None], each])
+        folds = self.validation.predictors[:5] if self.validation else ()
+        return np.array([one.outputs(self.encoding, values) for one in (self.predictor, *folds)])
+
+    @cached_property
+    def mixture(self) -> Mixture | None:
+        if self.rows is None:
+            return self.digest.mixture if self.digest else None
+        return find_mixture(self.encoding, self.rows.values)
+
+    def with_changes(self, values: Array, changes: dict[int, Any]) -> Array:
+        """A copy with these predictors set, in which any mixture keeps its sum."""
+        values = values.copy()
+        for number, line in changes.items():
+            values[number] = line
+        if self.mixture:
+            self.mixture.keep(values, changes)
+        return values
+
     @cached_property
     def territory(self) -> Territory | None:
         if self.rows is None:
@@ -220,6 +247,8 @@ class FittedModel:
                 "This model was fitted elsewhere, so the rows that it saw are not known."
             )
         ranges = beyond_ranges(self.encoding, values)
+        if self.mixture:
+            ranges = np.maximum(ranges, self.mixture.misses(values))
         return np.maximum(ranges, self.territory.distances(self.encoding, values))
 
     @cached_property
@@ -292,6 +321,18 @@ class FittedModel:
         if self.validation is None:
             return None
         return self.cross_validated["held_out"].take(self.validation.first_tests)
+
+    def with_thresholds(self, own: float, of_folds: Sequence[float]) -> Self:
+        """The same model of two classes, naming the positive one from other probabilities."""
+        validation = self.validation
+        if validation is not None:
+            cut = [
+                p.with_threshold(t) for p, t in zip(validation.predictors, of_folds, strict=True)
+            ]
+            validation = replace(
+                validation, predictors=tuple(cut), thresholds={"linear": np.array(of_folds)}
+            )
+        return replace(self, predictor=self.predictor.with_threshold(own), validation=validation)
 
     def with_positive(self, code: int) -> Self:
         """The same model, seen with another of its two classes as the positive one."""

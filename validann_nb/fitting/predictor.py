@@ -2,7 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any
+from dataclasses import replace
+from typing import Any, Self
 
 import pandas as pd
 
@@ -32,6 +33,10 @@ class FittedPredictor(ABC):
     def gives_chances(self) -> bool:
         """False for a classifier whose outputs only mark the class that it names."""
         return True
+
+    def with_threshold(self, threshold: float) -> Self:
+        fitted: Any = self  # every kind is a dataclass
+        return replace(fitted, threshold=threshold)
 
     def read(
         self, encoding: Encoding, table: pd.DataFrame

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..data.encoding import Encoding, Predictor
 from ..data.gap_codes import GapCodes
+from ..data.mixture import Mixture
 from ..data.response import Response
 from ..data.rows import FittedRows, HiddenGroups
 from ..data.scheme import Fold
@@ -49,6 +50,7 @@ _DIGEST |= _same("hidden_groups", "past") | {"scheme": "folds_in_words"}
 _DIGEST_TABLES = _same("scores", "score_intervals", "importance", "importance_spread")
 _DIGEST_TABLES |= _same("importance_together", "effects", "interactions")
 _WIDTHS = _same("knots", "sizes", "spreads", "heed", "quantiles", "surface", "floor")
+_MIXTURE = _same("parts", "total", "slack")
 _TERRITORY = _same("inputs", "origin", "whitening", "centres")
 
 
@@ -194,6 +196,7 @@ def _digest_record(digest: Digest) -> Record:
         | {
             "widths": {line: _pick(widths, _WIDTHS) for line, widths in digest.widths.items()},
             "territory": _pick(digest.territory, _TERRITORY),
+            "mixture": digest.mixture and _pick(digest.mixture, _MIXTURE),
             "findings": [_pick(finding, _FINDING) for finding in digest.findings],
             "verdicts": [_pick(verdict, _VERDICT) for verdict in digest.verdicts],
         }
@@ -206,6 +209,7 @@ def _digest(record: Record) -> Digest:
         **{field: table_from(table) for field, table in _fields(record, _DIGEST_TABLES).items()},
         widths={line: Widths(**_fields(one, _WIDTHS)) for line, one in record["widths"].items()},
         territory=Territory(**_fields(record["territory"], _TERRITORY)),
+        mixture=Mixture(**_fields(record["mixture"], _MIXTURE)) if record.get("mixture") else None,
         findings=[Finding(**_fields(finding, _FINDING)) for finding in record["findings"]],
         verdicts=list(map(_verdict, record["verdicts"])),
     )

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from ..data.labels import Label
+from ..decisions.costs import Costs
 from ..stats.classes import by_class, confusion_counts, overall
 from ..stats.predictions import Predictions
 from .diagnostics import Diagnostics
@@ -29,11 +31,27 @@ class ClassJudgement(Judgement):
         shown: Shown | None = None,
         fitid: int | None = None,
         name: str | None = None,
+        mistakes: Costs | None = None,
+        threshold: float | None = None,
     ) -> None:
         super().__init__(diagnostics)
         assert diagnostics.pairs is not None
         self.pairs: Predictions = diagnostics.pairs
         self.shown, self.fitid, self.name = shown or Shown(), fitid, name
+        self.mistakes, self._threshold = mistakes, threshold
+
+    @property
+    def threshold(self) -> float | None:
+        """For two classes, the probability from which the positive one is predicted."""
+        if not self.pairs.response.is_binary or self.pairs.prob is None:
+            return None
+        return self.model.predictor.threshold if self.model else self._threshold
+
+    @property
+    def costs(self) -> pd.DataFrame | None:
+        """The mean `cost` of a row with the model, doing nothing, and acting on every row."""
+        threshold = np.nan if self.threshold is None else self.threshold
+        return None if self.mistakes is None else self.mistakes.table(self.pairs, threshold)
 
     @property
     def source(self) -> str:

@@ -29,6 +29,11 @@ class ComparedModels(Generic[M]):
             groups.setdefault(model.response.name, []).append(number)
         return groups
 
+    @property
+    def has_rivals(self) -> bool:
+        """Whether any response has more than one model."""
+        return len(self.models) > len(self.by_response())
+
     def _error(self, number: int) -> float:
         model = self.models[number]
         return float(model.scores.loc["held_out", model.family.error_name])

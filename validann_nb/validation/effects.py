@@ -24,22 +24,8 @@ class Effects:
         some = np.random.default_rng(0).permutation(len(weights))[: 5 * _ROWS_PER_EFFECT]
         return cls(model, values[:, some], weights[some])
 
-    def _outputs(self, values: Array) -> Array:
-        """(the model and then each of its other fits, outputs, rows)."""
-        model = self.model
-        if model.networks is not None:
-            peers = model.networks.peers
-            each = peers.outputs(model.encoding, values, each=True)
-            own = np.tensordot(peers.shares[peers.shares > 0], each[peers.shares > 0], 1)
-            return np.concatenate([own[None], each])
-        folds = model.validation.predictors[:5] if model.validation else ()
-        return np.array([one.outputs(model.encoding, values) for one in (model.predictor, *folds)])
-
     def _with(self, rows: Array, settings: dict[int, Array]) -> Array:
-        values = self.values[:, rows]
-        for number, line in settings.items():
-            values[number] = line
-        return values
+        return self.model.with_changes(self.values[:, rows], settings)
 
     def _plausibility(self, values: Array) -> Array:
         """1 within the data, and soon nothing beyond it."""
@@ -82,7 +68,10 @@ class Effects:
         fewest = min(_FEWEST_PER_STEP, int(np.count_nonzero(~np.isnan(line)))) - 1
         near = away <= np.partition(away, fewest, axis=1)[:, [fewest]]
         step, rows = np.nonzero(near & (near.cumsum(axis=1) <= _ROWS_PER_EFFECT // steps))
-        low, high = (self._outputs(self._with(rows, {number: grid[step + end]})) for end in (0, 1))
+        low, high = (
+            self.model.outputs_of_fits(self._with(rows, {number: grid[step + end]}))
+            for end in (0, 1)
+        )
         firsts, weights = np.searchsorted(step, np.arange(steps)), self.weights[rows]
         rises = np.add.reduceat((high - low) * weights, firsts, -1) / np.add.reduceat(
             weights, firsts
@@ -93,7 +82,7 @@ class Effects:
         """Levels are compared on the rows for which each is plausible."""
         rows = np.arange(min(len(self.weights), max(30, _ROWS_PER_EFFECT // len(grid))))
         tried = self._with(np.tile(rows, len(grid)), {number: np.repeat(grid, len(rows))})
-        outputs = self._outputs(tried)
+        outputs = self.model.outputs_of_fits(tried)
         outputs = outputs.reshape(*outputs.shape[:2], len(grid), len(rows))
         weights = self.weights[rows] * self._plausibility(tried).reshape(len(grid), len(rows))
         # Least squares for a row's own level plus the category's, with the rows solved out.

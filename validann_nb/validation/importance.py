@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..data.encoding import Encoding
+from ..data.mixture import Mixture
 from ..families import Family
 from ..fitting.ensemble import Ensemble
 from ..stats.moments import ranks
@@ -69,6 +70,7 @@ def from_derivatives(
     weights: Array,
     spreads: Array,
     each: bool,
+    mixture: Mixture | None,
 ) -> Array:
     """PaD: the root mean square of the output's slope, per standard deviation of the input."""
     arch, squares = ensemble.arch, 0.0
@@ -76,7 +78,10 @@ def from_derivatives(
         16, 4_000_000 // (arch.inputs * arch.outputs * (len(ensemble.weights) if each else 1))
     )
     for first in range(0, len(weights), block):
-        slopes = ensemble.derivatives(encoding, values[:, first : first + block], each)
+        some = values[:, first : first + block]
+        slopes = ensemble.derivatives(encoding, some, each)
+        if mixture:
+            mixture.slopes_along(slopes, some, [encoding.spans[n].start for n in mixture.parts])
         slopes *= spreads[:, None]
         squares += np.square(slopes, out=slopes).sum(axis=-3) @ weights[first : first + block]
     return np.sqrt(by_predictor(encoding, np.atleast_2d(squares / weights.sum())))
@@ -88,6 +93,7 @@ def from_shuffling(
     rows: tuple[Array, Array, Array],
     shuffled_rows: int,
     sets: list[list[int]] | None = None,
+    mixture: Mixture | None = None,
 ) -> Array:
     """The rise in mean loss. Each function is judged on its own positions in (values, y, weights).
 
@@ -111,6 +117,9 @@ def from_shuffling(
         losses = []
         for lines in sets or [[number] for number in range(len(values))]:
             table[lines] = values[lines].take(others, axis=1)
+            if mixture and set(lines) & set(mixture.parts):
+                mixture.keep(table, lines)
+                lines = [*lines, *mixture.parts]
             losses.append(loss_of(outputs(table)) @ counts)
             table[lines] = values[lines].take(repeated, axis=1)
         rises += np.transpose(losses - intact)

@@ -60,6 +60,18 @@ def rounded(outlines: Array) -> Array:
     return whole * steps
 
 
+def typical_row(model: FittedModel) -> Array:
+    """(predictors, 1), rounded so as to be no real row; zeros if the data is not known."""
+    if model.rows is None and model.digest is None:
+        return np.zeros((len(model.predictors), 1))
+    outlines = (
+        model.digest.outlines
+        if model.digest
+        else rounded(outline(model.encoding, getattr(model.rows, "values", np.empty(0))))
+    )
+    return model.with_changes(outlines[:, 2:3], {})
+
+
 def grid_of(predictor: Predictor, five: Array, percentiles_of: Array | None) -> Array:
     if predictor.levels:
         return np.arange(float(len(predictor.level_names)))
@@ -69,16 +81,11 @@ def grid_of(predictor: Predictor, five: Array, percentiles_of: Array | None) -> 
 
 
 def profile(model: FittedModel, outlines: Array, number: int, grid: Array) -> Profile:
-    values = np.repeat(outlines, len(grid), axis=1)
-    values[number] = np.tile(grid, 5)
-    if model.networks is None:
-        each, shares = model.outputs(values)[None], np.ones(1)
-    else:
-        peers = model.networks.peers
-        each, shares = peers.outputs(model.encoding, values, each=True), peers.shares
-    each = each.reshape(len(shares), -1, 5, len(grid))
-    five = np.einsum("m,m...->...", shares[shares > 0], each[shares > 0])
-    return Profile(model.encoding.predictors[number], grid, _with_median(five), _with_median(each))
+    values = model.with_changes(np.repeat(outlines, len(grid), axis=1), {number: np.tile(grid, 5)})
+    outputs = model.outputs_of_fits(values) if model.networks else model.outputs(values)[None]
+    curves = _with_median(outputs.reshape(len(outputs), -1, 5, len(grid)))
+    peers = curves[1:] if model.networks else curves
+    return Profile(model.encoding.predictors[number], grid, curves[0], peers)
 
 
 def _with_median(five: Array) -> Array:

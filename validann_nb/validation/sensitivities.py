@@ -19,6 +19,8 @@ def sensitivities(structure: Structure, values: Array, relative: bool, each: boo
     if encoding.indicators.any():
         slopes = slopes[..., [span.start for span in encoding.spans], :]
     slopes[..., [bool(predictor.levels) for predictor in encoding.predictors], :] = np.nan
+    if mixture := structure.model.mixture:
+        mixture.slopes_along(slopes, values, mixture.parts)
     if relative:
         slopes *= values
         slopes *= ratio(1, stack.outputs(encoding, values, each))[..., None, :]

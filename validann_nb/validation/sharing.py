@@ -56,6 +56,7 @@ def _digest(model: FittedModel) -> Digest:
         past=model.rows.past,
         widths=model.widths,
         territory=model.territory,
+        mixture=model.mixture,
         outlines=structure.outlines,
         spreads=np.array([two_digits(spread) for spread in structure.spreads]),
         rare_levels=structure.hidden_levels,

@@ -241,7 +241,7 @@ class Structure:
         else:
             outputs = [(partial(fitted.outputs, model.encoding), at) for fitted, at in judged]
         return importance.from_shuffling(
-            outputs, model.family, (values, y, weights), 1000 if each else 4000, sets
+            outputs, model.family, (values, y, weights), 1000 if each else 4000, sets, model.mixture
         )
 
     def _peers(self, judged: list[tuple[Ensemble, Array]]) -> list[tuple[Ensemble, Array]]:
@@ -280,7 +280,9 @@ class Structure:
         def shares(outputs: Any) -> Array:
             # Each is judged on the same rows, so that only the fits differ.
             judged = [(partial(outputs, model.encoding), some)]
-            return self._as_shares(importance.from_shuffling(judged, None, known, shuffled))
+            return self._as_shares(
+                importance.from_shuffling(judged, None, known, shuffled, None, model.mixture)
+            )
 
         if model.networks and model.networks.is_single and self.peer_count > 1:
             stacks = [fit.peers for fit in fits or [model.networks] if len(fit.weights) > 1]
@@ -318,7 +320,9 @@ class Structure:
                 some = evenly(len(weights), _ROWS_FOR_SPREAD // 4)
                 values, weights = values[:, some], weights[some]
             rows = (values, weights, self.spreads)
-            scores["PaD"] = importance.from_derivatives(stack, encoding, *rows, each)
+            scores["PaD"] = importance.from_derivatives(
+                stack, encoding, *rows, each, self.model.mixture
+            )
         if (rises := self.peer_permutation if each else self.loss_rises) is not None:
             scores["Permutation"] = np.atleast_2d(np.maximum(rises, 0))
         return {method: self._as_shares(score) for method, score in scores.items()}

@@ -3,26 +3,28 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..decisions.optimum import BestSettings
 from ..fitting.model import FittedModel
 from ..validation.assessment import ClassJudgement, Shown
 from ..validation.comparison import ComparedModels
 from ..validation.diagnostics import Diagnostics, diagnose
 from ..validation.judgement import Judgement
 from ..words import count, listed
-from .blocks import Page, Section, Table
+from .blocks import Block, Page, Section, Table
 from .sections import comparison as compared
-from .sections.classes import class_sections, info_table
+from .sections.classes import class_sections, cost_tables, info_table
+from .sections.decision import decision_heading, decision_section
 from .sections.errors import error_sections
 from .sections.learning import learning_sections
 from .sections.maps import map_section
-from .sections.profiler import profiler_sections
+from .sections.profiler import profiler_of, profiler_sections
 from .sections.record import left_out_table, record_section, settings_table
 from .sections.structure import structure_section
 from .sections.verdict import verdict_section
 
 _OF_THE_BEST = (
     *("verdicts", "findings", "observed_predicted", "residual_predicted", "confusion", "roc"),
-    *("importance", "effects", "profiler"),
+    *("importance", "effects", "ternary"),
 )
 _TOO_LONG = ("weights", "equations")
 _ON_THE_FIRST_SCREEN = ("observed_predicted", "confusion", "importance")
@@ -32,7 +34,7 @@ _MOST_IN_DETAIL = 6
 
 # Any statistic of fewer rows than this comes close to being their values.
 _FEWEST_TO_SUMMARISE = 10
-Subject = FittedModel | Judgement | ComparedModels
+Subject = FittedModel | Judgement | ComparedModels | BestSettings
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ TO_THEIR_OWNER = Disclosure()
 def check_subject(subject: Any) -> None:
     if not isinstance(subject, Subject):
         raise ValueError(
-            "Expected a model, a result of validann or assess, or a comparison, "
+            "Expected a model, a result of validann, assess or optimise, or a comparison, "
             f"not a {type(subject).__name__}."
         )
 
@@ -83,6 +85,8 @@ def _heading(diagnostics: Diagnostics) -> tuple[str, str]:
 
 def full_page(subject: Subject, shown: Disclosure = TO_THEIR_OWNER, sites: Any = None) -> Page:
     """`sites` are rows to map, for a model that has coordinates."""
+    if isinstance(subject, BestSettings):
+        return _decision_page(subject, shown)
     if isinstance(subject, ComparedModels):
         return _comparison_page(subject, shown, in_detail=True)
     judgement = _judgement_of(subject, shown)
@@ -96,6 +100,8 @@ def full_page(subject: Subject, shown: Disclosure = TO_THEIR_OWNER, sites: Any =
     parts = judgement.shown if isinstance(judgement, ClassJudgement) else Shown()
     if isinstance(judgement, ClassJudgement) and parts.summary:
         sections[0].blocks.append(info_table(judgement))
+    if isinstance(judgement, ClassJudgement):
+        sections[0].blocks[1:1] = cost_tables(judgement)
     if diagnostics.pairs is not None and diagnostics.is_classes:
         classes = (
             judgement if isinstance(judgement, ClassJudgement) else ClassJudgement(diagnostics)
@@ -135,35 +141,73 @@ def _without_the_rows_given(diagnostics: Diagnostics, shown: Disclosure) -> Page
     return replace(page, subtitle=f"{page.subtitle} {why}, so they are left out.")
 
 
+def _decision_page(best: BestSettings, shown: Disclosure) -> Page:
+    """The decision, a profiler to try it in, and then all that would be shown of its models."""
+    judgements = {name: _judgement_of(model, shown) for name, model in best.models.items()}
+    leading = [decision_section(best, judgements), *_shared_profiler(judgements, shown, best)]
+    if best.among is None and len(judgements) == 1:
+        own = full_page(next(iter(judgements.values())), shown).sections
+        rest = [section for section in own if section.name != "profiler"]
+    else:
+        rest = []
+        for number, (name, judgement) in enumerate(judgements.items(), 1):
+            scores = compared.scores_of_response(best.among, name) if best.among else []
+            blocks = _in_detail(judgement, shown, "" if scores else "scores", "code")
+            rest.append(Section(f"response-{number}", name, "", [*scores, *blocks], f"{number}-"))
+        rest.append(record_section(None))
+    return Page(*decision_heading(best), [*leading, *rest])
+
+
+def _shared_profiler(
+    judgements: dict[str, Judgement], shown: Disclosure, best: BestSettings | None = None
+) -> list[Section]:
+    structures = (judgement.diagnostics.structure for judgement in judgements.values())
+    pages = [one.for_a_page(shown.include_rows, shown.row_labels) for one in structures if one]
+    blocks = profiler_of(pages, best)
+    return [Section("profiler", "What if", "", blocks)] if blocks else []
+
+
+def _in_detail(judgement: Judgement, shown: Disclosure, *more: str) -> list[Block]:
+    evidence = [finding.chart for finding in judgement.findings if finding.chart != "scores"]
+    page = full_page(judgement, shown)
+    own = [name for part in page.sections for name in part.summary if name not in _TOO_LONG]
+    return page.only(*dict.fromkeys([*_OF_THE_BEST, *evidence, *own, *more])).sections[0].blocks
+
+
 def _comparison_page(comparison: ComparedModels, shown: Disclosure, in_detail: bool) -> Page:
     judgements = {name: _judgement_of(best, shown) for name, best in comparison.best.items()}
     sections = [compared.overview_section(comparison, judgements)]
+    if in_detail and len(judgements) <= _MOST_IN_DETAIL:
+        sections += _shared_profiler(judgements, shown)
     for number, (response, best) in enumerate(comparison.best.items(), 1):
         blocks = compared.scores_of_response(comparison, response)
         if in_detail and len(comparison.best) <= _MOST_IN_DETAIL:
             name = comparison.names[comparison.models.index(best)]
-            evidence = [f.chart for f in judgements[response].findings if f.chart != "scores"]
-            page = full_page(judgements[response], shown)
-            own = [n for part in page.sections for n in part.summary if n not in _TOO_LONG]
-            (details,) = page.only(
-                *dict.fromkeys([*_OF_THE_BEST, *evidence, *own, "code"])
-            ).sections
-            blocks += [compared.as_best_of(block, name, best) for block in details.blocks]
+            has_rivals = len(comparison.by_response()[response]) > 1
+            title = f"The best model: {name}" if has_rivals else "Verdict"
+            details = _in_detail(judgements[response], shown, "code")
+            blocks += [compared.as_best_of(block, title, best) for block in details]
         sections.append(Section(f"response-{number}", response, "", blocks, scope=f"{number}-"))
     if in_detail:
         sections.append(record_section(comparison))
     models = count(len(comparison.models), "model")
     responses = count(len(comparison.best), "response")
     seeds = listed(dict.fromkeys(model.seed for model in comparison.models), last="or")
-    return Page("Comparison of models", f"{models} of {responses}, with seed {seeds}.", sections)
+    title = "Comparison of models" if comparison.has_rivals else f"Predicting {listed(judgements)}"
+    return Page(title, f"{models} of {responses}, with seed {seeds}.", sections)
 
 
 def summary_page(subject: Subject, in_full: bool = False, brief: bool = False) -> Page:
     """The few tables that stand for a result on a cell's last line, or in a terminal."""
+    if isinstance(subject, BestSettings):
+        judgements = {name: _judgement_of(model) for name, model in subject.models.items()}
+        return Page(*decision_heading(subject), [decision_section(subject, judgements)])
     if isinstance(subject, ComparedModels):
         return _comparison_page(subject, TO_THEIR_OWNER, in_detail=False)
     if brief and isinstance(subject, Judgement):
-        return Page(*_heading(subject.diagnostics), [verdict_section(subject)])
+        section = verdict_section(subject)
+        section.blocks.extend(cost_tables(subject) if isinstance(subject, ClassJudgement) else [])
+        return Page(*_heading(subject.diagnostics), [section])
     if isinstance(subject, ClassJudgement):
         return _assessment_summary(subject)
     if isinstance(subject, Judgement):
@@ -179,7 +223,7 @@ def summary_page(subject: Subject, in_full: bool = False, brief: bool = False) -
 
 def _assessment_summary(assessment: ClassJudgement) -> Page:
     shown = assessment.shown
-    names = ["info", "findings"] if shown.summary else []
+    names = ["info", "costs", "findings"] if shown.summary else ["costs"]
     names += ["counts", "overall", "by_class", "more_by_class"] if shown.confusion else []
     page = full_page(assessment).only(*names)
     blocks = page.sections[0].blocks

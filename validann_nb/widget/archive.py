@@ -17,7 +17,7 @@ from .pickers import Ticks
 def _describe(run: Run) -> dict[str, str]:
     name = run.name.partition(": ")[2] + (", stopped" if run.stopped else "")
     if isinstance(run.result, Comparison):
-        name += f"; the best of {count(len(run.result.models), 'model')}"
+        name += f"; {count(len(run.result.models), 'model')} in all"
     return listings.describe_run(run.model, name)
 
 

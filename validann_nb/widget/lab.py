@@ -13,9 +13,10 @@ import ipywidgets as widgets
 
 from ..api.comparison import Comparison
 from ..api.model import Model
-from ..api.validation import validann
 from ..checks import check_keywords
 from ..data.table import column_of
+from ..deciding import decided
+from ..settings import DECIDING
 from ..views.blocks import Findings
 from ..views.display import as_text
 from ..views.pages import Disclosure, Subject, full_page
@@ -25,16 +26,20 @@ from .controller import Choices, Controller, Run
 from .controls import Controls
 from .data_area import DataArea
 from .limits import Limits
-from .parts import Field, box, folded, framed, set_visible
+from .parts import Field, box, field_for, folded, framed, set_visible
 from .runner import Runner
 from .sources import Source
 from .viewer import Viewer
-from .wording import label_of_fix
+from .wording import in_controls, label_of_fix
 
 _OWN_UPLOAD_MB = 2000
 # A press that follows a change this closely was queued behind a busy kernel, and a page holds
 # back the rest of what was typed until the kernel has answered.
 _SECONDS_IF_QUEUED, _SECONDS_FOR_THE_REST = 0.05, 0.7
+
+
+def _in_a_file_name(text: str) -> str:
+    return re.sub(r"\W+", "_", text.strip())
 
 
 class Lab:
@@ -103,7 +108,22 @@ class Lab:
         self.history_area = HistoryArea(self._controller, self._return_to, self._compare)
         author = Field("Your name", self.author, "It stands under the report's title.")
         notes = Field("Notes", self.notes, "What you did, and what you conclude.")
+        self.deciding = {
+            setting.name: field_for(setting).add_class("vn-row") for setting in DECIDING
+        }
+        self.decide_button = self.messages.button(
+            "Decide", "With the model on show", self._show_run
+        )
+        self.workbook_button = self.messages.button(
+            "Download workbook", "Live formulas", self._download_workbook
+        )
+        decide = box(self.decide_button, self.workbook_button, style="vn-actions")
+        for field in self.deciding.values():
+            field.control.placeholder = ""
         panes = {
+            "Decide: goals, costs and a workbook": widgets.VBox(
+                [box(*self.deciding.values(), style="vn-fields"), decide]
+            ),
             "Name and notes for the report": box(
                 author, notes.add_class("vn-row"), style="vn-fields"
             ),
@@ -200,18 +220,17 @@ class Lab:
             self._show_run()
 
     def _judged(self, run: Run) -> Subject:
-        """On the second table, if there is one and it suits the run."""
-        second, result = self.second_area.source, run.result
-        if not isinstance(result, Model):
-            unused = "A comparison is judged on its own folds, and not on the second table."
-            self.messages.say(unused if second else "")
-            return result
+        """With the second table, goals or costs, if there are any and they suit the run."""
+        second, typed = (
+            self.second_area.source,
+            {n: f.control.value for n, f in self.deciding.items()},
+        )
         try:
-            return validann(result, newdata=second.for_judging(result) if second else None)
+            return decided(run.result, typed, second and second.for_judging(run.model))
         except ValueError as error:
-            why = str(error).replace("newdata", "it")
-            self.messages.say(f"The second table was not used: {why}", problem=True)
-            return validann(result)
+            why = in_controls(str(error).replace("newdata", "The second table"))
+            self.messages.say(f"This shows the fit alone. {why}", problem=True)
+            return decided(run.result, {})
 
     def _show_run(self) -> None:
         run = self._controller.shown()
@@ -246,10 +265,18 @@ class Lab:
         run = self._controller.shown()
         assert self._subject is not None
         name = run.model.response.name if isinstance(run.result, Model) else "comparison"
-        name = re.sub(r"\W+", "_", f"{name} {self.author.value}".strip())
+        name = _in_a_file_name(f"{name} {self.author.value}")
         page = full_page(self._subject, Disclosure(row_labels=False))
         page = replace(page, author=self.author.value.strip(), notes=self.notes.value.strip())
-        self.panel.download(f"report_{name}.html", report_html(page))
+        self.panel.download(f"report_{name}.html", report_html(page).encode("utf-8", "replace"))
+
+    def _download_workbook(self) -> None:
+        """One for each response."""
+        result = self._controller.shown().result
+        for model in [result] if isinstance(result, Model) else result.best.values():
+            self.panel.download(
+                f"model_{_in_a_file_name(model.response.name)}.xlsx", model.workbook()
+            )
 
     def _show_code(self) -> None:
         code = self._controller.shown().model.data_code

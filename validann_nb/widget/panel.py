@@ -46,8 +46,8 @@ class Panel(ViewOfState):
         if learning := glimpse and learning_of(glimpse):
             self.state.learning = {"state": learning_state(learning), "palette": PALETTE}
 
-    def download(self, name: str, html: str) -> None:
-        self.state.send({"download": name}, [html.encode("utf-8", errors="replace")])
+    def download(self, name: str, content: bytes) -> None:
+        self.state.send({"download": name}, [content])
 
     def reveal(self, anchor: str) -> None:
         self.state.send({"reveal": anchor})

@@ -34,7 +34,10 @@ def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
     if unknown:
         advice = "The model never met such rows in training. Fit it again with some."
     elif by_threshold and model and model.thresholds:
-        advice = "Fit or predict with thr='max_sens_spec', a threshold that suits a rare class."
+        advice = (
+            "Fit or predict with thr='max_sens_spec', a threshold that suits a rare class, or "
+            "give assess the costs of the mistakes."
+        )
         fix = {"thr": ["max_sens_spec"]}
     elif by_threshold:
         advice = "Choose another threshold; the slider shows what each one finds."
@@ -84,7 +87,10 @@ def miscalibrated(diagnostics: Diagnostics) -> Iterator[Finding]:
     title = "Its probabilities do not match what happens"
     model, fix = diagnostics.model, dict[str, Any]()
     if model and model.rows and stresses_a_class(pairs.response, model.rows):
-        advice = "Weighting a class inflates its probability. Fit without weights, and choose thr=."
+        advice = (
+            "Weighting a class inflates its probability. Fit without weights, and give assess "
+            "the costs of the mistakes."
+        )
         fix = {"weights": None}
     else:
         advice = _recalibration(diagnostics, pairs, gap)

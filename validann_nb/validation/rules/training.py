@@ -44,6 +44,8 @@ def _twins(structure: Structure) -> tuple[str, str, float] | None:
     for position in structure.ranking[:10]:
         correlations = np.abs(scores @ scores[position])
         correlations[position] = 0
+        if (mixture := structure.model.mixture) and position in mixture.parts:
+            correlations[mixture.parts] = 0  # they move together by design
         if shares[position] >= 10 and correlations.max() > 0.97 and values.shape[1] >= 8:
             other = predictors[correlations.argmax()]
             return predictors[position].name, other.name, correlations.max()

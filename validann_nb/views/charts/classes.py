@@ -164,3 +164,25 @@ def calibration_chart(pairs: Predictions, fewest: int, draw: Draw) -> Chart:
     )
     whiskers = bins.mark_rule(color=BLUE).encode(y=alt.Y("low:Q"), y2=alt.Y2("high"))
     return layered(points, whiskers, guide(draw, [0, 1], [0, 1]))
+
+
+def gain_or_lift(pairs: Predictions, as_lift: bool, draw: Draw) -> Chart:
+    ((name, ranking),) = rankings(pairs).items()
+    _, hits, false_alarms = cuts(*ranking, pairs.weights)
+    # Steps of a fiftieth, or of five rows, are steady enough to read and show no single row.
+    shares = np.linspace(0, 1, 1 + int(np.clip(len(pairs) // 5, 1, 50)))
+    acted = np.append(0, hits + false_alarms) / pairs.weights.sum()
+    found = np.interp(shares, acted, np.append(0, hits / hits[-1]))
+    table = pd.DataFrame({"x": shares, "y": found})
+    table = table[1:].eval("y = y / x") if as_lift else table
+    title = "Lift" if as_lift else f"Share of {name} reached"
+    line = (
+        draw(table)
+        .mark_line(color=BLUE, strokeWidth=2)
+        .encode(
+            x=x_of("x", "Share of rows acted on", **_UNIT),
+            y=y_of("y", title, zero=True),
+            tooltip=tips(x="Share of rows#", y=f"{title}#"),
+        )
+    )
+    return layered(line, guide(draw, [0, 1], [1, 1] if as_lift else [0, 1]))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...decisions.costs import Costs
 from ...stats.classes import agreement, rankings, rates, two_class_counts
 from ...stats.predictions import Predictions
 from ...stats.ranking import cuts
@@ -67,6 +68,32 @@ def info_table(assessment: ClassJudgement) -> Table:
     )
     explanation = f"{rows_in_words(assessment.diagnostics)} CCR is the correct classification rate."
     return Table("info", "Summary", explanation, facts.to_frame(""))
+
+
+def cost_tables(assessment: ClassJudgement) -> list[Block]:
+    if (costs := assessment.costs) is None or assessment.mistakes is None:
+        return []
+    pairs, (own, *others) = assessment.pairs, costs["cost"]
+    outcome = (
+        f"saves {percent(1 - own / min(others))} of the cost of the better of the two simple rules"
+        if own < min(others)
+        else "saves nothing beside the better of the two simple rules"
+    )
+    false_alarm, miss = map(number, assessment.mistakes)
+    text = (
+        f"Missing a row of {pairs.response.class_name(pairs.response.positive)} costs {miss}, and "
+        "a "
+        f"false alarm {false_alarm}. On the {count(len(pairs), f'{pairs.source} row')}, the model "
+        f"{outcome}."
+    )
+    at = (
+        ""
+        if assessment.threshold is None
+        else f", at a threshold of {number(assessment.threshold)}"
+    )
+    names = [f"Acting on the model{at}", "Doing nothing", "Acting on every row"]
+    table = pd.DataFrame({"Cost per row": costs["cost"].to_numpy()}, names)
+    return [Table("costs", "Expected cost", text, table, lead=names[0])]
 
 
 def _counts(assessment: ClassJudgement) -> Table:
@@ -152,6 +179,22 @@ def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Bl
                 wide,
             ),
         ]
+    if pairs.response.is_binary and rankings(pairs):
+        name = pairs.response.class_name(pairs.response.positive)
+        gain = (
+            f"Acting on the highest-scoring rows first, the share of all {name} rows that is "
+            "reached."
+        )
+        lift = f"How many times as common {name} is among those rows as among all."
+        blocks += [
+            Figure(
+                kind,
+                kind.capitalize(),
+                f"{text} The dashed line is picking at random.",
+                partial(charts.gain_or_lift, pairs, kind == "lift"),
+            )
+            for kind, text in (("gain", gain), ("lift", lift))
+        ]
     blocks.append(
         Figure(
             "calibration",
@@ -171,14 +214,14 @@ def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Bl
                 f"A row is predicted as {pairs.response.class_name(pairs.response.positive)} from "
                 "this probability up. A threshold that you pick by these rows will do a little "
                 "worse on others." + (own if by_rule and pairs.source == "held-out" else ""),
-                partial(_threshold_state, pairs, model.predictor.threshold if model else 0.5),
+                partial(_threshold_state, pairs, assessment.threshold or 0.5, assessment.mistakes),
                 wide=False,
             )
         )
     return blocks + (threshold_tables(model) if model else [])
 
 
-def _threshold_state(pairs: Predictions, start: float) -> dict[str, Any]:
+def _threshold_state(pairs: Predictions, start: float, costs: Costs | None) -> dict[str, Any]:
     """Every stop of the slider is worked out here, so that the page only looks them up."""
     (ranking,) = rankings(replace(pairs, aligned=None)).values()
     counted, thresholds = cuts(*ranking, pairs.weights), np.arange(101) / 100
@@ -191,6 +234,8 @@ def _threshold_state(pairs: Predictions, start: float) -> dict[str, Any]:
     return {
         "classes": [str(levels[1 - positive]), str(levels[positive])],
         "start": round(100 * start),
+        "costs": costs and list(costs),
+        "shares": (counts.reshape(-1, 4) / pairs.weights.sum()).round(8).tolist(),
         "counts": [[number(round(n, 4), 7) for n in at.ravel().tolist()] for at in counts],
         "statistics": [
             [name, [number(v) if np.isnan(v) else f"{v:z.3f}" for v in values]]

@@ -34,16 +34,21 @@ def overview_section(comparison: ComparedModels, judgements: dict[str, Judgement
             "Cannot be told apart from it": listed(_names(table, TIED, response), 12) or "none",
             "Clearly worse": listed(_names(table, WORSE, response), 12) or "none",
         }
+    table = pd.DataFrame(lines).T.rename_axis("Response")
+    text = (
+        "A skill of 1 is perfect: CE is the share of variance explained, and AUC how often a row "
+        "of a class is ranked above another."
+    )
     blocks: list[Block] = [
         Table(
             "overview",
             "Which model?",
-            "Of models that cannot be told apart, prefer the simplest. A skill of 1 is perfect: "
-            "CE is the share of variance explained, and AUC how often a row of a class is ranked "
-            "above another. The winner's score is a little flattering, as it was "
-            "picked by that score.",
-            pd.DataFrame(lines).T.rename_axis("Response"),
+            f"Of models that cannot be told apart, prefer the simplest. {text} The winner's score "
+            "is a little flattering, as it was picked by that score.",
+            table,
         )
+        if comparison.has_rivals
+        else Table("overview", "Each response", text, table[["Its skill", "Predicts new rows?"]])
     ]
     if comparison.failures:
         failures = pd.DataFrame({"Why": comparison.failures}).rename_axis("Model")
@@ -63,6 +68,8 @@ def scores_of_response(comparison: ComparedModels, response: str) -> list[Block]
     baselines = best.scores.filter([*names, "constant"], axis=0).assign(Verdict="baseline")
     baselines = baselines.rename(names | {"constant": "constant guess"})
     table, groups = pd.concat([table, baselines]), ""
+    if len(lines) == 1:  # it is the best of nothing
+        table["Verdict"] = table["Verdict"].replace(BEST, "")
     for name in best.recipe.in_a_comparison(best):
         cells = ["" if np.isnan(value) else number(value, 4) for value in lines[name]]
         table.insert(table.shape[1] - 1, f"{name} (flattering)", cells + [""] * len(baselines))
@@ -113,9 +120,9 @@ def _by_setting(models: list[FittedModel]) -> Iterator[Figure]:
         )
 
 
-def as_best_of(block: Block, name: str, best: FittedModel) -> Block:
+def as_best_of(block: Block, title: str, best: FittedModel) -> Block:
     if block.kind == "verdicts":
-        return replace(block, title=f"The best model: {name}")
+        return replace(block, title=title)
     if block.name == "importance" and best.networks is None:
         left_out = " This model has no weights to show, so there is no prediction profiler."
         return replace(block, explanation=block.explanation + left_out)

@@ -5,34 +5,68 @@ from typing import Any
 
 import numpy as np
 
+from ...decisions.optimum import BestSettings
 from ...fitting.model import FittedModel
 from ...stats.intervals import SLIGHT, USUAL_LEVEL
 from ...validation.structure import Structure
+from ...words import listed
 from ..blocks import Block, Control, Figure, Section
 from ..charts import network as charts
 
 
 def profiler_sections(structure: Structure) -> list[Section]:
-    model = structure.model
     blocks = _whole_shape(structure, not structure.hides_rows and structure.y is not None)
-    if (form := model.predictor.page_form(structure.shown_inputs)) is None:
-        about = "This model cannot be computed in a page. To try it out, use its predict method."
-        return [Section("profiler", "What if", about, blocks)] if blocks or model.networks else []
-    band = (
-        " The band is the 90% prediction interval, from held-out errors."
-        if model.has_usual_intervals
-        else ""
+    if profiler := profiler_of([structure]):
+        return [Section("profiler", "What if", "", [*profiler, *blocks])]
+    about = "This model cannot be computed in a page. To try it out, use its predict method."
+    return (
+        [Section("profiler", "What if", about, blocks)]
+        if blocks or structure.model.networks
+        else []
     )
-    explanation = (
+
+
+def profiler_of(structures: list[Structure], best: BestSettings | None = None) -> list[Block]:
+    """One for all the models that can be computed in a page, if any can."""
+    forms = {one: one.model.predictor.page_form(one.shown_inputs) for one in structures}
+    shown = {one: form for one, form in forms.items() if form is not None}
+    if not shown:
+        return []
+    models = [one.model for one in shown]
+    text = (
         "Set each predictor and read the prediction. Each curve shows what moving that one alone "
-        f"would do.{band} Shading marks values, or combinations of them, that are beyond the data."
+        "would do."
     )
-    if structure.is_rounded or model.digest:
-        explanation += " The data's ranges are rounded outwards, so as to show no row's value."
-    profiler = Control(
-        "profiler", "Prediction profiler", explanation, partial(_profiler_state, structure, form)
-    )
-    return [Section("profiler", "What if", "", [profiler, *blocks])]
+    if any(model.mixture for model in models):
+        text += " The parts of the mixture keep their sum."
+    if any(model.has_usual_intervals for model in models):
+        text += " The band is the 90% prediction interval, from held-out errors."
+    text += " Shading marks values, or combinations of them, that are beyond the data."
+    if any(one.is_rounded or one.model.digest for one in shown):
+        text += " The data's ranges are rounded outwards, so as to show no row's value."
+    if absent := [one.model.response.name for one in structures if one not in shown]:
+        text += f" {listed(absent)} cannot be computed in a page."
+
+    def state() -> dict[str, Any]:
+        responses = [
+            _response_state(one, form) | _goal(one.model, best) for one, form in shown.items()
+        ]
+        settings = best and {
+            f.name: str(x) if f.levels else x
+            for f, x in zip(
+                best.space.factors, best.space.table(best.point).astype(object).iloc[0], strict=True
+            )
+        }
+        return {"responses": responses, "best": settings and list(settings.items())}
+
+    return [Control("profiler", "Prediction profiler", text, state)]
+
+
+def _goal(model: FittedModel, best: BestSettings | None) -> dict[str, Any]:
+    if best is None or (goal := best.goals.get(model.response.name)) is None:
+        return {}
+    ends = [end if np.isfinite(end) else None for end in (goal.low, goal.high)]
+    return {"goal": {"words": str(goal), "ends": ends, "isLimit": goal.kind == "limits"}}
 
 
 def _whole_shape(structure: Structure, with_rows: bool) -> list[Block]:
@@ -60,10 +94,10 @@ def _whole_shape(structure: Structure, with_rows: bool) -> list[Block]:
     return [Figure("curve", "Fitted curve", f"{text}.{points}", build)]
 
 
-def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any]:
+def _response_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any]:
     """What the page's own forward pass needs."""
     model, response, predictors = structure.model, structure.model.response, []
-    shown = np.flatnonzero(structure.drivers).tolist()
+    shown, mixture = np.flatnonzero(structure.drivers).tolist(), model.mixture
     for number in shown:
         predictor, five = model.encoding.predictors[number], structure.outlines[number]
         hidden = structure.hidden_levels[number]
@@ -74,6 +108,9 @@ def _profiler_state(structure: Structure, form: dict[str, Any]) -> dict[str, Any
         about["isSwitch"] = structure.is_switch(number) and not predictor.gap_input
         predictors.append(about | {"low": low, "start": start, "high": high})
     return {
+        "name": response.name,
+        "mixture": mixture
+        and {"parts": list(map(shown.index, mixture.parts)), "total": mixture.total},
         "network": form,
         "predictors": predictors,
         "ranking": list(map(shown.index, structure.ranking.tolist())),

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from ...data.response import Response
@@ -10,9 +11,10 @@ from ...validation.assessment import Shown
 from ...validation.diagnostics import Diagnostics
 from ...validation.importance import IMPORTANCE_METHODS
 from ...validation.structure import Structure
-from ...words import listed, quoted
+from ...words import listed, number, quoted
 from ..blocks import Block, Figure, Section, Table
 from ..charts import structure as charts
+from ..charts.ternary import ternary
 
 _MOST_PANELS, _MOST_CATEGORY_CHARTS = 12, 6
 _NOTABLE = 0.05
@@ -29,7 +31,13 @@ def structure_section(
 ) -> Section:
     blocks = _importance(structure, shown.top_importance) if shown.importance else []
     if structure.has_ranges:
-        blocks = [*blocks[:1], *_effects(structure), *_interactions(structure), *blocks[1:]]
+        blocks = [
+            *blocks[:1],
+            *_effects(structure),
+            *_ternary(structure),
+            *_interactions(structure),
+            *blocks[1:],
+        ]
         blocks += _profiles(structure, include_rows)
     if include_rows and diagnostics.new is not None and structure.model.fitted_rows:
         blocks.append(_ranges(diagnostics, structure))
@@ -42,6 +50,11 @@ def structure_section(
         if not d
     ]:
         about += f" {quoted(ids)} only says whose row it is, so all here is for a new group."
+    if mixture := structure.model.mixture:
+        about += (
+            f" {listed(structure.model.predictors[part] for part in mixture.parts)} always sum to "
+            f"{number(mixture.total)}, so as one rises the others fall in proportion."
+        )
     if any(structure.hidden_levels):
         about += " Categories of only one or two rows are left out."
     return Section("structure", "What it learned", about, blocks)
@@ -132,6 +145,24 @@ def _effects(structure: Structure) -> list[Block]:
         key = f"effect of {name}" if blocks else "effects"
         blocks.append(Figure(key, f"Effect of {name}", text + ("" if blocks else cut), build))
     return blocks
+
+
+def _ternary(structure: Structure) -> list[Block]:
+    model = structure.model
+    # Those with the widest ranges, as a narrow one would leave only a sliver to draw.
+    parts = sorted(
+        model.mixture.parts if model.mixture else [], key=lambda n: -np.ptp(structure.outlines[n])
+    )
+    if len(parts) < 3 or model.response.outputs > 1:
+        return []
+    with_rows = structure.has_rows and not structure.hides_rows
+    text = (
+        f"Colour is {_predicted_in_words(model.response)}, for blends within the data's ranges"
+        f"{', with the other predictors at typical values' if len(model.predictors) > 3 else ''}. "
+        f"Each corner has the most of one part.{' White points are the rows.' if with_rows else ''}"
+    )
+    build = partial(ternary, structure, sorted(parts[:3]), with_rows)
+    return [Figure("ternary", "The mixture", text, build)]
 
 
 def _interactions(structure: Structure) -> list[Block]:
