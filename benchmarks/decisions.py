@@ -17,7 +17,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import validann_nb as vn
 
 NAMES, RUNS, NOISE = list("abcd"), 30, 0.15
-# Of four factors from -1 to 1.
+# Of four factors from -1 to 1. The search's caution was set on the first five, with other seeds.
 SURFACES = {
     "a peak": lambda a, b, c, d: np.exp(-1.5 * (a - 0.3) ** 2 - (b + 0.4) ** 2 - 0.5 * c**2),
     "a plateau with a cost": lambda a, b, c, d: (
@@ -26,13 +26,23 @@ SURFACES = {
     "a ridge": lambda a, b, c, d: np.exp(-2 * (a - b) ** 2) + 0.3 * a - 0.3 * c**2,
     "a wave": lambda a, b, c, d: np.sin(2.5 * a) + 0.5 * b * (1 - c) - 0.3 * d,
     "rise and decay": lambda a, b, c, d: (a + 1.1) * np.exp(-2 * (a + 1.1)) * (2 + b) + 0.05 * c,
+    "two hills": lambda a, b, c, d: (
+        np.exp(-3 * (a - 0.5) ** 2 - 2 * b**2) + 0.6 * np.exp(-3 * (a + 0.6) ** 2 - 2 * c**2)
+    ),
+    "a threshold": lambda a, b, c, d: 1 / (1 + np.exp(-5 * (a + b))) - 0.2 * (a + b) + 0.15 * c,
+    "a dose that harms": lambda a, b, c, d: (
+        (a + 1) / (a + 1.3) * (2 + b) / (1 + np.exp(6 * (a - 0.4))) + 0.2 * d
+    ),
     "a quadratic": lambda a, b, c, d: 0.5 * b + 0.5 * a * c - (a - 0.2) ** 2 - 0.7 * c**2,
 }
 
 
 def study(job):
     name, seed = job
-    rng, truth = np.random.default_rng(seed), lambda x: SURFACES[name](*np.asarray(x, float).T)
+    rng, truth = (
+        np.random.default_rng(1000 + seed),
+        lambda x: SURFACES[name](*np.asarray(x, float).T),
+    )
     everywhere = rng.uniform(-1.1, 1.1, (100_000, 4)).clip(-1, 1)
     top, spread = truth(everywhere).max(), truth(everywhere).std()
 
@@ -69,7 +79,7 @@ def main(studies):
     with ProcessPoolExecutor() as pool:
         lines = pd.DataFrame(pool.map(study, [(n, s) for n in SURFACES for s in range(studies)]))
     means = lines.groupby("surface", sort=False).mean()
-    means.loc["mean of the first five"] = means.iloc[:5].mean()
+    means.loc["mean, without the quadratic"] = means.iloc[:-1].mean()
     show(means.reset_index().to_dict("records"))
 
 

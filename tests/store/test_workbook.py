@@ -28,7 +28,10 @@ def recalculated(folder):
         folder / "done",
     ]
     subprocess.run([*command, *books], check=True, capture_output=True)
-    return {b.stem: pd.read_excel(folder / "done" / b.name, keep_default_na=False, engine="openpyxl") for b in books}
+    return {
+        b.stem: pd.read_excel(folder / "done" / b.name, keep_default_na=False, engine="openpyxl")
+        for b in books
+    }
 
 
 def test_every_kind_of_model_predicts_as_in_python(tmp_path):

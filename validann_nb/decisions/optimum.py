@@ -20,7 +20,9 @@ _CANDIDATES, _LEADERS, _AROUND_EACH = 3000, 20, 25
 _RADII = (0.2, 0.12, 0.07, 0.04, 0.02, 0.01, 0.004)
 # A missed limit outweighs any desirability, whose logarithm is above -7.
 _PENALTY = 100
-_MOST_MEMBERS = 100
+_MOST_MEMBERS, _MOST_RUNS = 100, 200
+# At a tenth of the ranges from any run, a prediction is marked down by about the members' SD.
+_CAUTION = 10
 
 
 class BestSettings:
@@ -89,8 +91,32 @@ class BestSettings:
                 total -= _PENALTY * (np.sign(miss) + _PENALTY * goal.importance / weight * miss)
         return np.nan_to_num(total, nan=-np.inf)
 
+    @cached_property
+    def _runs(self) -> Array | None:
+        """The rows of a small experiment, between which a surface is mostly guessed."""
+        for model in self.models.values():
+            if model.rows and len(model.rows) <= _MOST_RUNS:
+                return self.space.points_of(model, model.rows.values)
+        return None
+
+    @cached_property
+    def _doubts(self) -> dict[str, float]:
+        """The highest of many guesses flatters, the more so the further it is from any run."""
+        doubts, some = {}, self._pool[:, :300]
+        for name, goal in self.goals.items():
+            model = self.models[name]
+            if goal.kind in ("max", "min"):
+                fits = _wanted(model, model.outputs_of_fits(self.space.values_for(model, some)))
+                doubts[name] = _CAUTION * float(np.median(fits.std(axis=0)))
+        return doubts
+
     def _merit(self, points: Array) -> Array:
-        merits = self._desirability(self._predicted(points))
+        predicted = self._predicted(points)
+        if self._runs is not None:
+            far = self.space.distances(points, self._runs)
+            for name, doubt in self._doubts.items():
+                predicted[name] += {"max": -1, "min": 1}[self.goals[name].kind] * doubt * far
+        merits = self._desirability(predicted)
         return np.where(self._novelty(points) <= self._most_novelty, merits, -np.inf)
 
     @cached_property

@@ -156,10 +156,23 @@ class Space:
 
     def distances(self, points: Array, to: Array) -> Array:
         """From each point to the nearest of those, as a share of the ranges."""
-        free = self.width[:, 0] > 0
-        gaps = np.abs(points[free, :, None] - to[free, None]) / self.width[free, :, None]
-        gaps[self.is_category[free]] = 0.5 * (gaps[self.is_category[free]] > 0)
-        return np.sqrt(np.square(gaps).sum(axis=0).min(axis=1) / max(free.sum(), 1))
+        squares, free = np.zeros((points.shape[1], to.shape[1])), np.flatnonzero(self.width)
+        for n in free:
+            gaps = np.nan_to_num(points[n, :, None] - to[n])
+            squares += np.square(0.5 * (gaps != 0) if self.is_category[n] else gaps / self.width[n])
+        return np.sqrt(squares.min(axis=1) / max(len(free), 1))
+
+    def points_of(self, model: FittedModel, values: Array) -> Array:
+        """NaN where the model lacks a factor, and -1 for a level that is ruled out."""
+        points = np.full((len(self.factors), values.shape[1]), np.nan)
+        for predictor, line in zip(model.encoding.predictors, values, strict=True):
+            if not predictor.is_id:
+                position = self.names.index(predictor.name)
+                codes = pd.Index(self.factors[position].levels, object).get_indexer(
+                    predictor.levels
+                )
+                points[position] = pd.Series(codes).reindex(line) if predictor.levels else line
+        return points
 
     def values_for(self, model: FittedModel, points: Array) -> Array:
         values = np.full((len(model.predictors), points.shape[1]), float(NEW_GROUP))

@@ -63,7 +63,8 @@ def _settings(best: BestSettings) -> Table:
         spread = map(members, best.space.width[:, 0], *best.spread.to_numpy().T)
         columns["The members' own best"] = pd.Series(spread, best.space.names)
     text = (
-        "The search kept to settings like those of the data. A range holds the middle 80% of the "
+        "The search kept to settings like those of the data, and in a small experiment it "
+        "prefers those near a real run. A range holds the middle 80% of the "
         "members' own optima; where it is wide, that setting matters little or is not yet known."
     )
     return Table("settings", "Best settings", text, pd.DataFrame(columns).rename_axis("Predictor"))
