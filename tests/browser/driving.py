@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=int(os.environ.get("VN_WAIT", 45_000)))
+expect.set_options(timeout=45_000)
 SERVERS = {
     "lab": ("jupyterlab", "lab/tree/{}?reset&token={}"),
     "notebook": ("notebook", "notebooks/{}?token={}"),

@@ -110,13 +110,16 @@ class BestSettings:
                 doubts[name] = _CAUTION * float(np.median(fits.std(axis=0)))
         return doubts
 
-    def _merit(self, points: Array) -> Array:
-        predicted = self._predicted(points)
+    def _marked_down(self, predicted: dict[str, Array], points: Array, times: float) -> Array:
+        """The desirability, after that many times the doubt."""
         if self._runs is not None:
-            far = self.space.distances(points, self._runs)
+            far = times * self.space.distances(points, self._runs)
             for name, doubt in self._doubts.items():
                 predicted[name] += {"max": -1, "min": 1}[self.goals[name].kind] * doubt * far
-        merits = self._desirability(predicted)
+        return self._desirability(predicted)
+
+    def _merit(self, points: Array) -> Array:
+        merits = self._marked_down(self._predicted(points), points, 1)
         return np.where(self._novelty(points) <= self._most_novelty, merits, -np.inf)
 
     @cached_property
@@ -128,7 +131,7 @@ class BestSettings:
             fits = _wanted(model, model.outputs_of_fits(self.space.values_for(model, self._pool)))
             others = fits[1:] if len(fits) > 1 else fits
             predicted[name] = others[np.arange(_MOST_MEMBERS) % len(others)]
-        return self._desirability(predicted)
+        return self._marked_down(predicted, self._pool, 0.5)  # bolder, so that runs explore
 
     @property
     def settings(self) -> pd.Series:
