@@ -26,7 +26,7 @@ PUBLIC |= {
     for n in names.split()
 }
 PUBLIC |= {n: c for n, c in vars(wrappers).items() if re.fullmatch("(Ann|Svem)[RC].*", n)}
-NEVER_CALLED = (vn.Model, vn.Validation, vn.Assessment, vn.Comparison)
+NEVER_CALLED = (vn.Model, vn.Validation, vn.Assessment, vn.Comparison, vn.Optimum)
 
 
 def test_nothing_outside_the_methods_branches_on_a_methods_name():

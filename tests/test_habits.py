@@ -87,7 +87,7 @@ def test_code_after_a_lambda_runs():
 
 
 def test_without_a_console_a_fit_and_a_command_work(monkeypatch):
-    monkeypatch.setattr("validann_nb.api.job._SECONDS_BEFORE_PROGRESS", 0)
+    monkeypatch.setattr("validann_nb.api.progress._SECONDS_BEFORE", 0)
     monkeypatch.setattr("sys.stderr", None)
     monkeypatch.setattr("sys.stdout", None)
     assert main(["report", "iris", "-o", "r.html"]) == 0

@@ -333,12 +333,9 @@ def read_settings(typed: Mapping[str, Any], known: Sequence[Setting]) -> dict[st
 def usual_method(typed: Mapping[str, Any]) -> str:
     """The first on offer that takes these settings. Whoever sets a size wants one network."""
     given = [setting for setting in SETTINGS if typed.get(setting.name)]
-    fitting = [name for name in offered_methods() if all(s.applies_to(name) for s in given)]
-    return (
-        fitting[bool(typed.get("size")) and len(fitting) > 1]
-        if fitting
-        else next(iter(offered_methods()))
-    )
+    first, *others = offered_methods()
+    order = [*others, first] if typed.get("size") else [first, *others]
+    return next((name for name in order if all(s.applies_to(name) for s in given)), first)
 
 
 def is_sweep(responses: Sequence[str], typed: Mapping[str, Any]) -> bool:

@@ -9,7 +9,7 @@ from samples import classes, curve, fit, sites
 import validann_nb as vn
 from validann_nb.cli import main
 from validann_nb.methods import offered_methods
-from validann_nb.settings import SETTINGS
+from validann_nb.settings import SETTINGS, usual_method
 
 
 @pytest.fixture
@@ -146,3 +146,17 @@ def test_lab_starts_jupyterlab_there_with_the_remaining_options(capfd):
     assert main(["lab", "--port", "8890", "--show-config"]) == 0
     assert "8890" in capfd.readouterr().out
     assert [path.name for path in Path().iterdir()] == ["validann_notebooks"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "method"),
+    [
+        ({}, "committee"),
+        ({"size": "2"}, "ann"),
+        ({"size": "2", "decay": "1"}, "ann"),
+        ({"size": "2", "members": "5"}, "committee"),
+        ({"size": "2", "tours": "5"}, "svem"),
+    ],
+)
+def test_the_settings_imply_the_method(typed, method):
+    assert usual_method(typed) == method

@@ -92,6 +92,12 @@ def test_a_probability_and_a_shared_model_can_be_optimised():
     fit("ann", classes(200), cv=3).save("m.vnn")
     best = vn.optimise(vn.load("m.vnn"), "max", seed=1)
     assert best.settings["b"] > 1 and best.predictions["prediction"].item() > 0.9
+    assert vn.report(best, "r.html", include_rows=False).exists()
+
+
+def test_exact_settings_stay_out_of_a_page_without_rows(hill):
+    with pytest.raises(ValueError, match="a row's extreme value"):
+        vn.report(vn.optimise(hill, "max"), "r.html", include_rows=False)
 
 
 @pytest.mark.parametrize(

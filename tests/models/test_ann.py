@@ -5,7 +5,6 @@ from pytest import approx
 from samples import classes, codes, curve, mixed, outputs
 
 import validann_nb as vn
-from validann_nb.api import job
 
 
 def test_the_scores_stand_beside_two_baselines():
@@ -133,15 +132,6 @@ def test_restarts_that_diverge_are_dropped_and_reported():
     assert 0 < (model.members["status"] == "diverged").sum() < 20
     assert np.isfinite(model.predict(table)).all()
     assert "diverged" in codes(model)
-
-
-def test_a_long_fit_shows_progress_and_a_short_one_none(capsys, monkeypatch):
-    monkeypatch.setattr(job, "_SECONDS_BEFORE_PROGRESS", 1e9)
-    vn.ann(curve(), "y", seed=1)
-    assert capsys.readouterr().err == ""
-    monkeypatch.setattr(job, "_SECONDS_BEFORE_PROGRESS", 0)
-    vn.ann(curve(), "y", seed=1)
-    assert "%|" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("steps", [1, 3, 10])

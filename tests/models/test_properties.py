@@ -132,7 +132,7 @@ def test_a_python_without_threads(monkeypatch):
 
     expected = fit("ann", curve(5000), cv=2)
     monkeypatch.setattr("threading.Thread.start", refuse)
-    monkeypatch.setattr("validann_nb.api.job._SECONDS_BEFORE_PROGRESS", 0)
+    monkeypatch.setattr("validann_nb.api.progress._SECONDS_BEFORE", 0)
     cores.worker_count.cache_clear()
     try:
         assert fit("ann", curve(5000), cv=2).scores.equals(expected.scores)

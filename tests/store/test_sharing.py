@@ -182,7 +182,7 @@ def test_without_rows_a_category_of_one_is_nowhere(settings):
     for subject in (model, shared(model)):
         text, scene = page_of(subject, include_rows=False)
         assert "Alone" not in text + json.dumps(scene) and "rounded outwards" in text
-        state = scene["controls"]["vn-profiler"]["state"]
+        state = scene["controls"]["vn-profiler"]["state"]["responses"][0]
         inputs = sum(len(p["levels"]) or 1 + p["gapInput"] for p in state["predictors"])
         assert np.shape(state["network"]["hiddenLayers"])[-1] == 1 + inputs
     assert "Alone" in page_of(model)[0]
@@ -204,7 +204,7 @@ def test_no_exact_mean_stands_in_for_a_gap():
     _, scene = page_of(model, include_rows=False)
     model.save("m.vnn")
     for numbers in (
-        scene["controls"]["vn-profiler"]["state"]["network"]["fill"],
+        scene["controls"]["vn-profiler"]["state"]["responses"][0]["network"]["fill"],
         numbers_in("m.vnn")[1],
     ):
         assert not np.isclose(

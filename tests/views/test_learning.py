@@ -75,6 +75,9 @@ def test_a_sweep_draws_its_errors_against_what_varies():
 def test_progress_shows_only_in_a_terminal_and_is_wiped(monkeypatch, terminal, on):
     monkeypatch.setattr(sys, "stderr", screen := io.StringIO())
     monkeypatch.setattr(screen, "isatty", lambda: terminal)
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE", 1e9)
+    fit("ann", curve(), cv=3)
+    assert screen.getvalue() == ""  # as for any short fit
     monkeypatch.setattr(progress, "_SECONDS_BEFORE", 0)
     monkeypatch.setattr(progress.ProgressLine, "is_on", True)
     vn.show_progress(on)

@@ -280,7 +280,7 @@ def test_a_second_table_is_judged_without_a_new_fit():
     rmse = np.sqrt(np.mean(np.square(model.predict(later) - later.y)))
     assert f"judged on {len(later)} other rows" in html(lab) and f">{rmse:.3f}<" in html(lab)
     lab.second_area.dataset.value = "iris"
-    assert "The second table lacks" in lab.messages.value and lab.history == [model]
+    assert "second table was not used" in lab.messages.value and lab.history == [model]
 
 
 def test_a_served_lab_keeps_to_its_limits():

@@ -40,10 +40,11 @@ def report(
 
     Parameters
     ----------
-    subject : Model, Validation, Assessment or Comparison
+    subject : Model, Validation, Assessment, Comparison or Optimum
     path : str or path
     title : str, optional
-    author, notes : str, optional
+    author : str, optional
+    notes : str, optional
         Plain text, shown under the title.
     newdata : DataFrame, optional
         Rows to judge a model on, in place of its held-out rows. For an ESM with `coords` they

@@ -143,6 +143,11 @@ def _without_the_rows_given(diagnostics: Diagnostics, shown: Disclosure) -> Page
 
 def _decision_page(best: BestSettings, shown: Disclosure) -> Page:
     """The decision, a profiler to try it in, and then all that would be shown of its models."""
+    if not shown.include_rows and any(model.rows for model in best.models.values()):
+        raise ValueError(
+            "Best settings often equal a row's extreme value. For a page without rows, save the "
+            "models, load them, and optimise those."
+        )
     judgements = {name: _judgement_of(model, shown) for name, model in best.models.items()}
     leading = [decision_section(best, judgements), *_shared_profiler(judgements, shown, best)]
     if best.among is None and len(judgements) == 1:

@@ -228,8 +228,9 @@ class Lab:
         try:
             return decided(run.result, typed, second and second.for_judging(run.model))
         except ValueError as error:
-            why = in_controls(str(error).replace("newdata", "The second table"))
-            self.messages.say(f"This shows the fit alone. {why}", problem=True)
+            why = in_controls(str(error).replace("newdata", "It"))
+            alone = "The second table was not used" if second else "This shows the fit alone"
+            self.messages.say(f"{alone}. {why}", problem=True)
             return decided(run.result, {})
 
     def _show_run(self) -> None:

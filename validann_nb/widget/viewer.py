@@ -68,7 +68,7 @@ def show(subject: Any, *charts: str) -> None:
 
     Parameters
     ----------
-    subject : Model, Validation, Assessment or Comparison
+    subject : Model, Validation, Assessment, Comparison or Optimum
     *charts : str
         Show only the charts of these names, as in `.charts`.
     """
