@@ -17,7 +17,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import validann_nb as vn
 
 NAMES, RUNS, NOISE = list("abcd"), 30, 0.15
-# Of four factors from -1 to 1. The search's caution was set on the first five, with other seeds.
+# Of four factors from -1 to 1. The search's caution was set on these, with other seeds.
 SURFACES = {
     "a peak": lambda a, b, c, d: np.exp(-1.5 * (a - 0.3) ** 2 - (b + 0.4) ** 2 - 0.5 * c**2),
     "a plateau with a cost": lambda a, b, c, d: (
@@ -84,4 +84,4 @@ def main(studies):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20)
+    main(int(sys.argv[1]) if sys.argv[1:] else 30)

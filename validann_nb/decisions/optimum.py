@@ -21,8 +21,8 @@ _RADII = (0.2, 0.12, 0.07, 0.04, 0.02, 0.01, 0.004)
 # A missed limit outweighs any desirability, whose logarithm is above -7.
 _PENALTY = 100
 _MOST_MEMBERS, _MOST_RUNS = 100, 200
-# At a tenth of the ranges from any run, a prediction is marked down by about the members' SD.
-_CAUTION = 10
+# At a fifth of the ranges from any run, a prediction is marked down by twice the members' SD.
+_CAUTION = 50
 
 
 class BestSettings:
@@ -113,7 +113,7 @@ class BestSettings:
     def _marked_down(self, predicted: dict[str, Array], points: Array, times: float) -> Array:
         """The desirability, after that many times the doubt."""
         if self._runs is not None:
-            far = times * self.space.distances(points, self._runs)
+            far = times * np.square(self.space.distances(points, self._runs))
             for name, doubt in self._doubts.items():
                 predicted[name] += {"max": -1, "min": 1}[self.goals[name].kind] * doubt * far
         return self._desirability(predicted)
