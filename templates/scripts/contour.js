@@ -28,6 +28,11 @@ export class Contour {
     if (this.node.open) this.timer = setTimeout(() => this.draw(), 80);
   }
 
+  clear() {
+    clearTimeout(this.timer);
+    this.body.replaceChildren();
+  }
+
   draw() {
     const [across, up] = [this.menus.Across, this.menus.Up].map((menu) => this.knobs[menu.selectedIndex]);
     if (across === up) return this.body.replaceChildren("Choose two different predictors.");
@@ -50,7 +55,7 @@ export class Contour {
     const axis = (knob) => ({ name: knob.name, ends: [knob.low, knob.low + knob.span] });
     const plot = new Plot(axis(across), axis(up), `${this.menus.Colour.value} over ${across.name} and ${up.name}`);
     const here = { cx: plot.x(across.value), cy: plot.y(up.value), r: 5, fill: "white", stroke: "black" };
-    plot.marks.append(picture(colours, plot.box), element("circle", here));
+    plot.marks.append(picture(colours, plot.box), ...(Number.isNaN(here.cx + here.cy) ? [] : [element("circle", here)]));
     const scale = `${BANDS} equal bands, from ${formatNumber(low, high - low)} (palest) to ${formatNumber(high, high - low)}.`;
     const limits = meets.includes(true) ? "Green meets every limit." : "Nothing here meets every limit.";
     const words = `${scale} ${hasLimits ? limits : ""} Blank is beyond the data, and the point is the present setting.`;

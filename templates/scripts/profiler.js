@@ -109,6 +109,7 @@ export function mountProfiler(container, { responses, best }, palette) {
       prediction.dataset.outputs = "[]";
       flag.textContent = "";
       for (const plot of knobs.flatMap((knob) => knob.plots)) plot.replaceChildren();
+      contour?.clear();
       return;
     }
     const now = resultsWith(new Map());

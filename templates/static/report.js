@@ -381,6 +381,10 @@ var Contour = class {
     clearTimeout(this.timer);
     if (this.node.open) this.timer = setTimeout(() => this.draw(), 80);
   }
+  clear() {
+    clearTimeout(this.timer);
+    this.body.replaceChildren();
+  }
   draw() {
     const [across, up] = [this.menus.Across, this.menus.Up].map((menu) => this.knobs[menu.selectedIndex]);
     if (across === up) return this.body.replaceChildren("Choose two different predictors.");
@@ -404,7 +408,7 @@ var Contour = class {
     const axis = (knob) => ({ name: knob.name, ends: [knob.low, knob.low + knob.span] });
     const plot = new Plot(axis(across), axis(up), `${this.menus.Colour.value} over ${across.name} and ${up.name}`);
     const here = { cx: plot.x(across.value), cy: plot.y(up.value), r: 5, fill: "white", stroke: "black" };
-    plot.marks.append(picture(colours, plot.box), element("circle", here));
+    plot.marks.append(picture(colours, plot.box), ...Number.isNaN(here.cx + here.cy) ? [] : [element("circle", here)]);
     const scale = `${BANDS} equal bands, from ${formatNumber(low, high - low)} (palest) to ${formatNumber(high, high - low)}.`;
     const limits = meets.includes(true) ? "Green meets every limit." : "Nothing here meets every limit.";
     const words = `${scale} ${hasLimits ? limits : ""} Blank is beyond the data, and the point is the present setting.`;
@@ -649,6 +653,7 @@ function mountProfiler(container, { responses, best }, palette) {
       prediction.dataset.outputs = "[]";
       flag.textContent = "";
       for (const plot of knobs.flatMap((knob) => knob.plots)) plot.replaceChildren();
+      contour?.clear();
       return;
     }
     const now = resultsWith(/* @__PURE__ */ new Map());
