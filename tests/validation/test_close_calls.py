@@ -9,6 +9,7 @@ from samples import codes, curve, fit
 import validann_nb as vn
 from validann_nb.data.scheme import deal
 from validann_nb.methods import method
+from validann_nb.validation.importance import from_shuffling
 from validann_nb.validation.verdict import is_close_call
 
 
@@ -67,3 +68,10 @@ def test_fits_that_lean_on_different_predictors_are_unstable():
     spreads = vn.validann(mixed).diagnostics.structure.other_fits[1]
     assert spreads == pytest.approx([np.std([100, 100, 0, 0], ddof=1)] * 2 + [0], abs=0.5)
     assert "unstable_importance" in codes(mixed)
+
+
+def test_without_a_family_shuffling_gives_the_squared_change_in_the_outputs():
+    values, every = np.array([[-1.0, 1] * 2000, [0.0, 0, 1, 1] * 1000]), np.arange(4000)
+    judged = [(lambda x: (5 + 3 * x[0] + x[1])[None], every)]
+    rises = from_shuffling(judged, None, (values, np.zeros(4000), np.ones(4000)), 40_000)
+    assert rises[0] == pytest.approx([2 * 3**2 * 1, 2 * 0.25], rel=0.03)  # twice each variance
