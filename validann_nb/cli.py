@@ -115,7 +115,13 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--token", help="what visitors need; beyond this machine one is made up")
     for limit in fields(Limits):
         about = f"{limit.metadata['help']}; default: {limit.default}"
-        sub.add_argument(f"--{limit.name.replace('_', '-')}", type=int, metavar="N", help=about)
+        sub.add_argument(
+            f"--{limit.name.replace('_', '-')}",
+            type=int,
+            default=limit.default,
+            metavar="N",
+            help=about,
+        )
     _add_settings(sub.add_argument_group("reading the files"), READING)
     return parser
 

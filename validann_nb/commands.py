@@ -259,8 +259,7 @@ def run_serve(arguments: Arguments) -> None:
     from .serving import serve
     from .widget.sources import Source
 
-    given = {limit.name: getattr(arguments, limit.name) for limit in fields(Limits)}
-    limits = Limits(**{name: value for name, value in given.items() if value is not None})
+    limits = Limits(**{limit.name: getattr(arguments, limit.name) for limit in fields(Limits)})
     tables = [
         Source(
             as_table(_open(name, arguments).table({})),

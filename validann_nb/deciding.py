@@ -10,7 +10,7 @@ from .api.comparison import Comparison, named_models
 from .api.model import Model
 from .api.optimum import optimise
 from .api.validation import validann
-from .settings import DECIDING, read_settings
+from .settings import DECIDING, read_settings, with_point
 from .views.pages import Subject
 from .words import suggestion
 
@@ -22,7 +22,7 @@ _CLAUSE = (
 
 def _number(text: str, clause: str) -> float:
     try:
-        return float(text.replace(",", ".") if text.strip().startswith("0,") else text)
+        return float(with_point(text.strip()))
     except ValueError:
         raise ValueError(
             f"In the goal '{clause}', '{text.strip()}' should be a number, max or min."

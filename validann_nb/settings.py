@@ -25,13 +25,13 @@ YES_NO = ("yes", "no")
 _SWEPT = ("size", "decay")
 
 
-def _with_point(text: str) -> str:
+def with_point(text: str) -> str:
     """Nobody who types 0,5 means a list of 0 and 5."""
     return text.replace(",", ".") if re.fullmatch(r"0,\d+", text) else text
 
 
 def _number(text: str) -> float | int:
-    text = _with_point(text)
+    text = with_point(text)
     return int(text) if text.lstrip("+-").isdigit() else float(text)
 
 
@@ -115,7 +115,7 @@ SETTINGS: tuple[Setting, ...] = (
         "decay",
         "Decay",
         "A number: more gives a smoother fit. A list like 0.1,1 compares them.",
-        lambda text: parse_decays(_with_point(text)),
+        lambda text: parse_decays(with_point(text)),
         basic=True,
     ),
     Setting(

@@ -119,8 +119,7 @@ def sweep(
     try:
         if executor is None:
             yield from fit_in_turn(
-                {name: partial(recipe.start, **call) for name, call in calls.items()},
-                results,
+                {name: partial(recipe.start, **call) for name, call in calls.items()}, results
             )
         else:
             yield from _fit_on(executor, recipe, calls, results)

@@ -63,7 +63,6 @@ class Descent:
         count, size = self.weights.shape
         self.value, self.gradient, watched = self.objective(self.weights)
         total_weight = self.objective.row_weights.sum(axis=1)
-        self.rows = float(total_weight.mean())
         scale = _FIRST_INVERSE_CURVATURE / (total_weight + self.objective.decay)
         self.curvature = new_curvature(self.plan.arch, scale, size, self.objective.rows)
         self.direction = -scale[:, None] * self.gradient

@@ -62,13 +62,12 @@ def rounded(outlines: Array) -> Array:
 
 def typical_row(model: FittedModel) -> Array:
     """(predictors, 1), rounded so as to be no real row; zeros if the data is not known."""
-    if model.rows is None and model.digest is None:
+    if model.digest:
+        outlines = model.digest.outlines
+    elif model.rows is not None:
+        outlines = rounded(outline(model.encoding, model.rows.values))
+    else:
         return np.zeros((len(model.predictors), 1))
-    outlines = (
-        model.digest.outlines
-        if model.digest
-        else rounded(outline(model.encoding, getattr(model.rows, "values", np.empty(0))))
-    )
     return model.with_changes(outlines[:, 2:3], {})
 
 

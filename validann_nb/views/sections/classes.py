@@ -206,6 +206,7 @@ def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Bl
     )
     # Step by step, the slider would show each row's probability and class.
     if pairs.response.is_binary and rankings(pairs) and include_rows:
+        start = 0.5 if assessment.threshold is None else assessment.threshold
         own = " In the confusion matrix above, each fold used a threshold of its own."
         blocks.append(
             Control(
@@ -214,7 +215,7 @@ def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Bl
                 f"A row is predicted as {pairs.response.class_name(pairs.response.positive)} from "
                 "this probability up. A threshold that you pick by these rows will do a little "
                 "worse on others." + (own if by_rule and pairs.source == "held-out" else ""),
-                partial(_threshold_state, pairs, assessment.threshold or 0.5, assessment.mistakes),
+                partial(_threshold_state, pairs, start, assessment.mistakes),
                 wide=False,
             )
         )
