@@ -20,10 +20,11 @@ _FEWEST_YEARS = 8
 def dates_in(name: str, column: pd.Series) -> pd.Series | None:
     if is_date(column):
         return column
+    if column.dtype.kind in "iuf":
+        least = np.fmin.reduce(column.array[:200].to_numpy(float, na_value=np.nan), initial=np.nan)
+        return _from_numbers(name, column) if least >= 10_000 else None
     if not len(head := column.iloc[:200].dropna()):
         return None
-    if column.dtype.kind in "iuf":
-        return _from_numbers(name, column) if head.min() >= 10_000 else None
     head = head.iloc[:20].astype(str).str.strip()
     if head.str.fullmatch(_QUARTER).all() or all(map(looks_like_date, head)):
         return _from_text(name, column)
@@ -70,13 +71,13 @@ def _from_text(name: str, column: pd.Series) -> pd.Series | None:
     return dates.reindex(codes).set_axis(column.index)
 
 
-def calendar_columns(table: pd.DataFrame) -> tuple[pd.Series, list[str]] | None:
+def calendar_columns(table: pd.DataFrame, free: list[str]) -> tuple[pd.Series, list[str]] | None:
     """Times from columns of the year, month, day and hour, and those columns' names."""
     found: dict[str, str] = {}
     for part, pattern in _PARTS.items():
-        names = [n for n in table if re.fullmatch(pattern, n, re.IGNORECASE)]
+        names = [n for n in free if re.fullmatch(pattern, n, re.IGNORECASE)]
         if not names and part == "year":
-            names = [n for n in table if n.lower() == "time"]  # as R writes a series
+            names = [n for n in free if n.lower() == "time"]  # as R writes a series
         if not names or table[names[0]].dtype.kind not in "iuf":
             break
         found[part] = names[0]

@@ -14,7 +14,7 @@ def past_by_values(values: Array, y: Array, steps: Array) -> int | None:
     """The predictor that repeats the response of the fewest steps before."""
     some = np.argsort(steps, kind="stable")[:5000]
     values, y, steps = values[:, some], y[some], steps[some]
-    alike = [n for n, line in enumerate(values) if np.isin(line[:300], y).mean() > 0.5]
+    alike = np.flatnonzero(np.isin(values[:, :300], y).mean(axis=1) > 0.5).tolist()
     for lag in range(1, LONGEST_LAG + 1) if alike else ():
         earlier = np.searchsorted(steps, steps - lag)
         paired = np.flatnonzero(steps[earlier] == steps - lag)

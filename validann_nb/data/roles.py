@@ -33,13 +33,14 @@ def looks_like_id(column: pd.Series, name: str) -> bool:
 
 
 def is_whole(column: pd.Series) -> bool:
-    numbers = column.dropna().to_numpy(float)
-    return bool((numbers == np.round(numbers)).all())
+    numbers = column.to_numpy(float, na_value=np.nan)
+    return not (np.abs(numbers - np.round(numbers)) > 0).any()
 
 
 def _is_constant(column: pd.Series) -> bool:
     # The first rows nearly always settle it, without a pass over a long column.
-    return column.iloc[:50].nunique() <= 1 and column.nunique() <= 1
+    head = np.asarray(column.array[:50])
+    return len(set(head[pd.notna(head)])) <= 1 and column.nunique() <= 1
 
 
 def reason_to_leave_out(table: TypedTable, name: str, keeps_gaps: bool = False) -> str | None:
@@ -80,7 +81,7 @@ def default_predictors(
         if name in taken:
             continue
         reason = None if name in forced else reason_to_leave_out(table, name, keeps_gaps)
-        alike = by_first_rows.setdefault(tuple(map(str, column.array[:8])), [])
+        alike = by_first_rows.setdefault(tuple(map(str, np.asarray(column.array[:8]).tolist())), [])
         twin = next((other for other in alike if column.equals(table.frame[other])), None)
         if reason or twin:
             left_out[name] = reason or f"it repeats '{twin}'"

@@ -40,7 +40,8 @@ def shared_values(values: Array, is_number: Array) -> tuple[Array, list[int]] | 
 
 def _agreement(key: Array, other: Array) -> float:
     """How often rows with the same key have the same other value: 0 by chance, and 1 always."""
-    both = pd.factorize(key * (other.max() + 1) + other)[0]
+    both = key * (other.max() + 1) + other
+    both = both if both.max() < 10 * len(both) else pd.factorize(both)[0]
     mates, agreeing = (np.bincount(codes)[codes] - 1 for codes in (key, both))
     chance = ((np.bincount(other)[other] - 1) / (len(other) - 1))[mates > 0].mean()
     share = np.mean(agreeing[mates > 0] / mates[mates > 0])

@@ -47,7 +47,8 @@ class Timeline(NamedTuple):
 
 def _found_times(typed: TypedTable, others: Collection[Any]) -> Timeline:
     table = typed.frame
-    dated = {n: d for n in table if n not in others and (d := typed.dates(n)) is not None}
+    free = [name for name in table if name not in others]
+    dated = {name: dates for name in free if (dates := typed.dates(name)) is not None}
 
     def merit(name: str) -> tuple[Any, ...]:
         times = as_times(dated[name], name)
@@ -60,7 +61,7 @@ def _found_times(typed: TypedTable, others: Collection[Any]) -> Timeline:
         return Timeline(as_times(dated[name], name), f"'{name}'")
     if isinstance(table.index, pd.DatetimeIndex | pd.PeriodIndex):
         return Timeline(as_times(pd.Series(table.index), "time"), "the index")
-    if calendar := calendar_columns(table.drop(columns=[n for n in others if n in table])):
+    if calendar := calendar_columns(table, free):
         return Timeline(as_times(calendar[0], "time"), quoted(calendar[1]))
     return Timeline()
 

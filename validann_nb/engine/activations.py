@@ -1,6 +1,7 @@
 """Activation functions. Each works in place, and its slope is written in terms of its output."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,18 +14,27 @@ class Activation(NamedTuple):
     slope: Callable[[Array], Array]
 
 
-def _sigmoid(sums: Array) -> Array:
-    # A rescaled tanh is faster than exp and cannot overflow.
-    sums *= 0.5
-    np.tanh(sums, out=sums)
-    sums *= 0.5
-    sums += 0.5
-    return sums
+def _logistic(sums: Array, steepness: int, top: int) -> Array:
+    # Without AVX-512, exp takes half the time of np.tanh or less. An overflow rightly gives 0.
+    sums *= -steepness
+    with np.errstate(over="ignore", under="ignore"):
+        np.exp(sums, out=sums)
+        sums += 1
+        return np.divide(top, sums, out=sums)
 
 
-def _sigmoid_slope(output: Array) -> Array:
-    output -= 0.5
-    return np.subtract(0.25, np.square(output, out=output), out=output)
+def _tanh(sums: Array) -> Array:
+    return np.subtract(_logistic(sums, 2, 2), 1, out=sums)
+
+
+def _rectified(sums: Array) -> Array:
+    # Against a whole block of zeros, numpy is several times as fast as against one.
+    return np.maximum(sums, _zeros(sums.shape[-2:], sums.dtype), out=sums)
+
+
+@lru_cache(8)
+def _zeros(shape: tuple[int, ...], dtype: np.dtype) -> Array:
+    return np.zeros(shape, dtype)
 
 
 def _unit_slope(output: Array) -> Array:
@@ -42,17 +52,15 @@ def softmax(sums: Array) -> Array:
 
 ACTIVATIONS = {
     "tanh": Activation(
-        lambda sums: np.tanh(sums, out=sums),
-        lambda output: np.subtract(1, np.square(output, out=output), out=output),
+        _tanh, lambda output: np.subtract(1, np.square(output, out=output), out=output)
     ),
-    "sigmoid": Activation(_sigmoid, _sigmoid_slope),
+    "sigmoid": Activation(
+        lambda sums: _logistic(sums, 1, 1),
+        lambda output: np.multiply(output, 1 - output, out=output),
+    ),
     "linear": Activation(lambda sums: sums, _unit_slope),
     "exp": Activation(lambda sums: np.exp(sums, out=sums), lambda output: output),
-    # These two are several times as fast as np.maximum and np.sign.
-    "relu": Activation(
-        lambda sums: sums.clip(0, np.inf, out=sums),
-        lambda output: np.greater(output, 0, out=output),
-    ),
+    "relu": Activation(_rectified, lambda output: np.greater(output, 0, out=output)),
 }
 HIDDEN_ACTIVATIONS = tuple(ACTIVATIONS)
 OUTPUT_ACTIVATIONS = ("linear", "sigmoid", "tanh", "exp", "softmax")

@@ -53,6 +53,7 @@ class Descent:
         self.glimpse = Glimpse(plan.arch, batches[-1].take(slice(middle, middle + 1)), {})
         self.members = np.arange(len(starts))
         self.weights = starts.astype(self.objective.dtype)
+        self.tolerance = max(plan.reltol, float(np.finfo(self.weights.dtype).eps))
         if plan.ordered:
             plan.arch.tie_outputs(self.weights)
         with np.errstate(all="ignore"):
@@ -94,47 +95,50 @@ class Descent:
         with np.errstate(all="ignore"):
             for _ in range(1 if cells > _CELLS_IN_A_LONG_PASS else _PASSES_PER_ROUND):
                 self._pass()
-                if self.status.all():
+                if np.count_nonzero(self.status) == len(self.status):
                     break
             self._retire_finished()
 
     def _pass(self) -> None:
-        running = self.status == Status.RUNNING
+        running = np.logical_not(self.status)
         move = self.direction * self.step[:, None]
         trial = self.weights + move
         value, gradient, watched = self.objective(trial)
         promised, gain = -self.step * self.slope, self.value - value
         accepted = (gain > _ARMIJO * promised) & running
         accepted &= np.isfinite(value + np.vecdot(gradient, gradient))
-        rejected = np.flatnonzero(~accepted)
-        trial[rejected], gradient[rejected] = self.weights[rejected], self.gradient[rejected]
-        value[rejected], move[rejected] = self.value[rejected], 0
+        rejected = (~accepted).nonzero()[0]
+        if len(rejected):
+            trial[rejected], gradient[rejected] = self.weights[rejected], self.gradient[rejected]
+            value[rejected], move[rejected] = self.value[rejected], 0
 
         change = gradient - self.gradient
         bend = np.vecdot(move, change)
         # Only a step along which the slope flattened keeps the estimate positive definite.
-        curved = bend > 1e-4 * promised
-        rho = np.divide(1, bend, out=np.zeros_like(bend), where=curved & accepted)
+        curved = (bend > 1e-4 * promised) & accepted
+        rho = np.where(curved, 1 / bend, 0)
         self.direction = self.curvature.direction(move, change, rho, gradient, self.direction)
         self.weights, self.value, self.gradient = trial, value, gradient
         self.slope = np.vecdot(self.direction, gradient)
         self.iterations = self.iterations + accepted
 
-        # A rejected step shrinks to the minimum of the parabola through what is known. The step
-        # after an accepted one is sized to gain as much again.
-        shrink = np.fmin(np.fmax(0.5 * promised / (promised - gain), 0.1), 0.5)
-        next_step = np.where(curved, np.fmin(1, 2 * gain / -self.slope), 3 * self.step)
-        self.step = np.where(accepted, next_step, self.step * shrink).astype(trial.dtype)
+        # The step after an accepted one is sized to gain as much again. A rejected one shrinks to
+        # the minimum of the parabola through what is known.
+        step = np.where(curved, np.fmin(1, -2 * gain / self.slope), 3 * self.step)
+        if len(rejected):
+            shrink = np.fmin(np.fmax(0.5 * promised / (promised - gain), 0.1), 0.5)
+            step[rejected], gain[rejected] = (self.step * shrink)[rejected], promised[rejected]
+        self.step = step.astype(trial.dtype)
         self._restart_lost(running)
         if self.watching:
             self._remember_best(accepted & (watched < self.best_watched), watched)
-        self._judge(running, np.where(accepted, gain, promised), accepted)
+        self._judge(running, gain, accepted)
         self._note_history()
 
     def _restart_lost(self, running: Array) -> None:
         """Rounding can spoil the curvature until its direction points uphill."""
         lost = running & ~((self.slope < 0) & np.isfinite(self.slope))
-        if lost.any():
+        if np.count_nonzero(lost):
             self.curvature.forget(lost)
             self.direction[lost] = -self.curvature.scale[lost, None] * self.gradient[lost]
             self.slope = np.vecdot(self.direction, self.gradient)
@@ -148,15 +152,17 @@ class Descent:
 
     def _judge(self, running: Array, gain: Array, accepted: Array) -> None:
         plan, size = self.plan, np.abs(self.value)
-        tolerance = max(plan.reltol, float(np.finfo(self.weights.dtype).eps))
-        worthwhile = gain > tolerance * (size + tolerance)
+        worthwhile = gain > self.tolerance * (size + self.tolerance)
         self.idle = np.where(worthwhile, self.idle * ~accepted, self.idle + 1)
-        self.status[running & (self.iterations >= plan.maxit)] = Status.ITERATION_LIMIT
+        self._end(running & (self.iterations >= plan.maxit), Status.ITERATION_LIMIT)
         if self.watching:
             stale = self.iterations - self.best_iteration >= plan.patience
-            self.status[running & stale] = Status.VALIDATION_STOP
+            self._end(running & stale, Status.VALIDATION_STOP)
         settled = (self.idle >= _IDLE_PASSES_TO_CONVERGE) | (size < plan.abstol)
-        self.status[running & settled] = Status.CONVERGED
+        self._end(running & settled, Status.CONVERGED)
+
+    def _end(self, members: Array, status: Status) -> None:
+        self.status[members] = int(status)  # numpy takes long to make out an enum
 
     def _note_history(self) -> None:
         if self.plan.keep_history:
@@ -177,7 +183,7 @@ class Descent:
     def _retire_finished(self) -> None:
         if self.status.any():
             self._record()
-            running = np.flatnonzero(self.status == Status.RUNNING)
+            running = np.flatnonzero(np.logical_not(self.status))
             for name in _PER_MEMBER:
                 setattr(self, name, getattr(self, name)[running])
             self.objective.keep(running)

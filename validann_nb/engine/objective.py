@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import ceil
 
 import numpy as np
 
@@ -49,7 +50,8 @@ class Objective:
         self.watch_weights = self._per_member(watched) if watched else None
         own = [batch.table[batch.lines] for batch in batches if batch.lines is not None]
         self.own_tables = self._per_member(own) if own else None
-        self.block = min(self.rows, LONGEST_BLOCK)
+        in_cache = CACHE_CELLS // (len(self.owner) * cells_per_row(self.arch))
+        self.block = ceil(self.rows / ceil(self.rows / max(LONGEST_BLOCK, in_cache)))
         self.scratch = np.empty(len(self.owner) * self.arch.hidden * self.block, self.dtype)
         self._arrange()
 
@@ -125,9 +127,13 @@ class Objective:
                 sums[members] += project(direct[members], table[..., 1:, :])
 
         loss, delta = self.loss(sums, self.target[..., rows], arch.act_out)
-        delta *= self.row_weights[:, None, rows]
-        bias_gradient[..., 0] += np.einsum("mor->mo", delta)
-        from_hidden_gradient += delta @ hidden.mT
+        row_weights = self.row_weights[:, None, rows]
+        bias_gradient[..., 0] += np.vecdot(delta, row_weights)
+        delta *= row_weights
+        # A rectified unit is its slope times its sum, so `pulled` gives this for nothing.
+        is_homogeneous = arch.act_hid == "relu" and arch.outputs == 1
+        if not is_homogeneous:
+            from_hidden_gradient += delta @ hidden.mT
         slope = activation.slope(hidden)
         # With one output, its weights can multiply the small result instead of every row.
         slope *= delta if arch.outputs == 1 else from_hidden.mT @ delta
@@ -136,6 +142,8 @@ class Objective:
             project(slope[members], table.mT, out=pulled[members])
             if arch.direct:
                 direct_gradient[members] += project(delta[members], table[..., 1:, :].mT)
+        if is_homogeneous:
+            from_hidden_gradient[:, 0] += np.vecdot(pulled, hidden_layer)
         if arch.outputs == 1:
             pulled *= from_hidden.mT
         hidden_gradient += pulled
