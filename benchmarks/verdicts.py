@@ -4,10 +4,10 @@ Each table is fitted as a student would fit it, without naming groups, times or 
 Pass `tuned` or `fresh` for only that set of tables.
 """
 
-import re
 import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from time import perf_counter
 
 import pandas as pd
 from common import show
@@ -25,7 +25,7 @@ def skill(model, line="held_out"):
 def judge(table):
     warnings.simplefilter("ignore")
     data, settings = table.load(MOST_ROWS), dict(table.settings)
-    aside = table.set_aside(data)
+    aside, began = table.set_aside(data), perf_counter()
     model = vn.committee(data[~aside], table.response, seed=1, **settings)
     # Of two lines, the one that answers the question that the rows set aside ask.
     name = model.family.skill_name
@@ -47,9 +47,8 @@ def judge(table):
         "warned": any(finding.code == "hidden_groups" for finding in results[0].findings),
         "answers": answers.index[0],
         "seeds that agree": answers.iloc[0],
-        "dealt again": sum(
-            bool(re.search("(6|12) times", r.model.folds_in_words)) for r in results
-        ),
+        "deals": " ".join(str(r.model.validation.replicates[-1] + 1) for r in results),
+        "seconds a fit": (perf_counter() - began) / (1 + len(SEEDS)),
         "warnings that vary": ", ".join(warned.index[warned < len(SEEDS)]),
     }
 

@@ -8,14 +8,15 @@ from samples import codes, curve, fit
 
 import validann_nb as vn
 from validann_nb.data.scheme import deal
+from validann_nb.fitting.scaled_rows import ScaledRows
 from validann_nb.methods import method
 from validann_nb.validation.importance import from_shuffling
-from validann_nb.validation.verdict import is_close_call
+from validann_nb.validation.verdict import close_calls
 
 
 @pytest.fixture
 def always_close(monkeypatch):
-    monkeypatch.setattr(method, "is_close_call", lambda _: True)
+    monkeypatch.setattr(method, "close_calls", lambda *_: {"predictive"})
 
 
 @pytest.mark.parametrize(("times", "close"), [(1, False), (1.8, True), (4, False)])
@@ -23,7 +24,7 @@ def test_evidence_near_its_bar_is_a_close_call(times, close):
     rng, sim = np.random.default_rng(0), np.linspace(0, 20, 3000)
     errors = rng.normal(size=3000) * np.where(sim > 13.4, times, 1)
     result = vn.validann(obs=sim + errors, sim=sim)
-    assert is_close_call(result.diagnostics) == close
+    assert close_calls(result.diagnostics) == ({"replicative"} if close else set())
     assert ("heteroscedastic" in codes(result)) == (times > 1) or close
 
 
@@ -34,10 +35,33 @@ def test_a_clear_case_is_not_dealt_again():
 def test_more_folds_leave_the_model_and_its_first_deal_as_they_were(always_close):
     table = curve(450)
     once, often = fit("ann", table, cv=5, decay=0.1), fit("ann", table, decay=0.1)
-    assert often.folds_in_words == "5 random folds, dealt 6 times"
+    assert often.folds_in_words == "5 random folds, dealt 24 times"
     assert len(once.validation.folds) == 5
     np.testing.assert_allclose(often.predict(table), once.predict(table), atol=1e-3)
     np.testing.assert_array_equal(often.validation.folds[0].test, once.validation.folds[0].test)
+
+
+@pytest.mark.parametrize(("answer", "group_deals"), [("predictive", 4), ("replicative", 1)])
+def test_deals_double_until_the_call_is_clear_and_none_is_fitted_twice(
+    monkeypatch, answer, group_deals
+):
+    fitted, scale = [], ScaledRows.__init__
+    monkeypatch.setattr(method, "close_calls", lambda _, times: {answer} if times < 4 else set())
+    monkeypatch.setattr(
+        ScaledRows, "__init__", lambda *given: fitted.append(given[2]) or scale(*given)
+    )
+    table = curve(450).assign(subject=np.arange(450) // 15)
+    validation = fit("ann", table, size=2, decay=0.1).validation
+    assert (len(validation.folds), len(validation.new_groups.folds)) == (20, 5 * group_deals)
+    assert fitted == list(range(21 + 5 * group_deals))
+
+
+def test_more_deals_narrow_what_counts_as_close():
+    rng, sim = np.random.default_rng(0), np.linspace(0, 20, 3000)
+    errors = rng.normal(size=3000) * np.where(sim > 13.4, 1.95, 1)
+    diagnostics = vn.validann(obs=sim + errors, sim=sim).diagnostics
+    assert close_calls(diagnostics, 1)
+    assert not close_calls(diagnostics, 16)
 
 
 def test_a_stop_during_the_further_folds_keeps_the_first(always_close):

@@ -24,8 +24,8 @@ SMALL_TABLE, LARGE_TABLE = 200, 50_000
 FORWARD, FIXED = "forward", "fixed"
 # Up to each number of rows, how often the folds are dealt, so that no one deal decides the answer.
 _REPLICATES = {50: 4, 100: 3, 400: 2}
-# A close call on a table of up to so many rows gets this many times the deals, up to a most.
-_ROWS_TO_DEAL_AGAIN, _TIMES_THE_DEALS, MOST_DEALS = 1000, 6, 12
+# On a table of up to so many rows, a close call doubles the deals until there are this many.
+_ROWS_TO_DEAL_AGAIN, MOST_DEALS = 1000, 24
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def make_folds(
     cv: Any,
     rng: np.random.Generator,
     usual: int | None,
-    again: bool = False,
+    doublings: int = 0,
 ) -> tuple[list[Fold], str]:
     """Folds as positions among the rows used, and how they were made, in words."""
     if is_off(cv):
@@ -100,7 +100,7 @@ def make_folds(
     if is_forward(table, cv):
         return _forward_folds(data, scheme)
     if not columns and isinstance(cv, str | Real):
-        return _dealt_folds(data, scheme, cv, rng, usual, again)
+        return _dealt_folds(data, scheme, cv, rng, usual, doublings)
     if columns or not hasattr(cv, "split"):
         parts = [table.column(part, "cv") for part in columns or [cv]]
         splits: Iterable[Any] = (
@@ -124,7 +124,7 @@ def _dealt_folds(
     cv: Any,
     rng: np.random.Generator,
     usual: int | None,
-    again: bool,
+    doublings: int,
 ) -> tuple[list[Fold], str]:
     rows = scheme.rows
     units = scheme.units(np.arange(len(rows)))
@@ -144,7 +144,7 @@ def _dealt_folds(
             f"Use {fewer}cv=None to skip cross-validation."
         )
     _check_size(wanted, len(rows))
-    folds = list(map(scheme.checked, _deals(scheme, units, wanted, auto, rng, again)))
+    folds = list(map(scheme.checked, _deals(scheme, units, wanted, auto, rng, doublings)))
     order = f"in the order of {data.ordered_by}" if data.ordered_by else "of consecutive rows"
     if len(folds) == 1:
         how = f"the last fifth, {order}" if scheme.in_runs else "a random fifth of the rows"
@@ -167,14 +167,13 @@ def _distinct_rows(scheme: Scheme, units: Array) -> int:
 
 
 def _deals(
-    scheme: Scheme, units: Array, wanted: int, auto: bool, rng: np.random.Generator, again: bool
+    scheme: Scheme, units: Array, wanted: int, auto: bool, rng: np.random.Generator, doublings: int
 ) -> list[Fold]:
     rows, times = len(units), 1
     if auto and not scheme.in_runs and units.max() + 1 > 2:
         distinct = _distinct_rows(scheme, units)
         times = next((times for most, times in _REPLICATES.items() if distinct <= most), 1)
-    if again:
-        times = min(_TIMES_THE_DEALS * times, MOST_DEALS)
+    times = min(times << doublings, MOST_DEALS)
     held = np.concatenate([scheme.deal(np.arange(rows), units, wanted, rng) for _ in range(times)])
     if auto and units.max() >= LARGE_TABLE:
         held = held[-1:]
@@ -182,7 +181,7 @@ def _deals(
 
 
 def new_group_folds(
-    scheme: Scheme, folds: list[Fold], rng: np.random.Generator, again: bool = False
+    scheme: Scheme, folds: list[Fold], rng: np.random.Generator, doublings: int
 ) -> list[Fold]:
     """Folds that hold the hidden groups out whole, unless these folds do so already."""
     if scheme.rows.hidden is None or not folds:
@@ -191,7 +190,7 @@ def new_group_folds(
     if not any(map(scheme.mixes, folds)):
         return []
     units = scheme.units(np.arange(len(scheme.rows)))
-    dealt = _deals(scheme, units, min(5, int(units.max()) + 1), True, rng, again)
+    dealt = _deals(scheme, units, min(5, int(units.max()) + 1), True, rng, doublings)
     return [
         fold for fold in dealt[: 1 if len(units) > LARGE_TABLE else None] if len(fold.train) > 1
     ]

@@ -77,32 +77,39 @@ def cross_validate(
     """The fit to all rows, followed by each fold's if they all got as far as it did."""
     yield Progress(0.0, "Starting")
     rows, trainer = problem.data.rows, Trainer(problem.executor)
-    subsets = [np.arange(len(rows)), *(fold.train for fold in problem.all_folds)]
+    subsets = {
+        ("all", 0): np.arange(len(rows)),
+        **{("fold", n): fold.train for n, fold in enumerate(problem.folds)},
+        **{("group", n): fold.train for n, fold in enumerate(problem.new_group_folds)},
+    }
+    fitted, waiting = problem.fitted, [key for key in subsets if key not in problem.fitted]
     at_once = max(2, _CELLS_AT_ONCE // (len(rows) * len(problem.data.encoding.indicators)))
-    fits: list[SampleFit | None] = []
-    baselines: list[Baselines] = []
-    for first in range(0, len(subsets), at_once):
-        numbers = range(first, min(first + at_once, len(subsets)))
+    for first in range(0, len(waiting), at_once):
+        keys = waiting[first : first + at_once]
         samples = [
-            ScaledRows(problem, number, subsets[number], act_out, precise, warped)
-            for number in numbers
+            ScaledRows(problem, number, subsets[key], act_out, precise, warped)
+            for number, key in enumerate(keys, len(fitted))
         ]
-        with trainer.share(numbers.start / len(subsets), numbers.stop / len(subsets)):
+        with trainer.share(first / len(waiting), (first + len(keys)) / len(waiting)):
             with trainer.share(0, 0.95):
-                fits += yield from fit_samples(trainer, samples)
+                fits = yield from fit_samples(trainer, samples)
             if sets_thresholds and problem.data.response.is_binary:
-                for sample, fit in zip(samples, fits[first:], strict=True):
+                for sample, fit in zip(samples, fits, strict=True):
                     if fit is not None:
                         set_thresholds(
                             fit, thresholds_within(sample, fit.predictor, fit.unseen), problem
                         )
-            if fits[0] is None:
+            if (whole := fitted["all", 0][0] if fitted else fits[0]) is None:
                 raise StoppedError
-            if any(fit is None or fit.share_done != fits[0].share_done for fit in fits):
-                return [replace(fits[0], share_done=0)], None
+            if any(fit is None or fit.share_done != whole.share_done for fit in fits):
+                return [replace(whole, share_done=0)], None
             with trainer.share(0.95, 1), trainer.unstoppable():
-                baselines += yield from fit_baselines(trainer, [d for d in samples if d.number])
-    done = [fit for fit in fits if fit is not None]
+                simple = yield from fit_baselines(trainer, [d for d in samples if d.number])
+        fitted.update(
+            zip(keys, zip(fits, simple if fitted else [None, *simple], strict=True), strict=True)
+        )
+    done = [replace(fitted[key][0]) for key in subsets]  # a method may go on to change them
+    baselines = [fitted[key][1] for key in subsets][1:]
     if not (count := len(problem.folds)):
         return done, None
     held_out = _held_out(problem, problem.folds, done[1 : 1 + count], baselines[:count])

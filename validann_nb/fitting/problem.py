@@ -1,8 +1,9 @@
 """What every recipe starts from: the prepared rows, their folds and a seed."""
 
 import secrets
+from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, TypedDict
 
@@ -66,6 +67,7 @@ class Draw(IntEnum):
     BOOTSTRAP = 4
     LEFT_OUT = 5
     FOLDS = 6
+    GROUP_FOLDS = 7
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,10 @@ class Problem:
     thresholds: ThresholdRule
     new_group_folds: list[Fold]
     executor: Executor | None = None
-    dealt_again: "Problem | None" = None  # with more folds, should these leave a close call
+    # For a close call: the same, with the deals of rows and of groups doubled so many times.
+    dealt_again: "Callable[[int, int], Problem] | None" = None
+    # What has been fitted so far, which the problems that are dealt again share.
+    fitted: dict[tuple[str, int], Any] = field(default_factory=dict)
 
     @property
     def all_folds(self) -> list[Fold]:
@@ -138,16 +143,15 @@ def new_problem(
     )
     scale = true_or_false("scale", scale)
 
-    def dealt(again: bool) -> Problem:
-        rng = np.random.default_rng([seed, Draw.FOLDS])
-        folds, in_words = make_folds(table, frame, scheme, cv, rng, usual_folds, again)
-        by_group = new_group_folds(scheme, folds, rng, again)
-        return Problem(frame, scheme, folds, in_words, seed, scale, rule, by_group, executor)
+    problem = Problem(frame, scheme, [], "", seed, scale, rule, [], executor)
 
-    problem = dealt(again=False)
-    return (
-        replace(problem, dealt_again=dealt(True)) if may_deal_again(table, cv, frame) else problem
-    )
+    def dealt(doublings: int, of_groups: int) -> Problem:
+        rng, for_groups = (np.random.default_rng([seed, d]) for d in (Draw.FOLDS, Draw.GROUP_FOLDS))
+        folds, in_words = make_folds(table, frame, scheme, cv, rng, usual_folds, doublings)
+        by_group = new_group_folds(scheme, folds, for_groups, of_groups)
+        return replace(problem, folds=folds, folds_in_words=in_words, new_group_folds=by_group)
+
+    return replace(dealt(0, 0), dealt_again=dealt if may_deal_again(table, cv, frame) else None)
 
 
 OPTIONS_DOC = """\

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -15,10 +14,10 @@ from ..engine.trainer import Steps, renamed
 from ..fitting.crossval import Outcome
 from ..fitting.model import FittedModel, Variable
 from ..fitting.problem import DEFAULT_OPTIONS
-from ..statements import Finding
+from ..statements import PREDICTIVE, Finding
 from ..validation.diagnostics import diagnose
 from ..validation.structure import Structure
-from ..validation.verdict import is_close_call
+from ..validation.verdict import close_calls
 from ..views.blocks import Section
 from ..views.sections.networks import network_section
 from ..words import listed
@@ -120,14 +119,25 @@ class FittingMethod(Method):
             if name not in ("data", "executor")
         }
         outcome = yield from type(self).steps(**arguments)
-        model, longer = self._model(outcome, settings), outcome.problem.dealt_again
-        if not (longer and model.validation) or model.stopped or not is_close_call(diagnose(model)):
-            return model
-        again = arguments | {"data": longer, "response": None, "predictors": None}
-        with suppress(ValueError):  # if it is stopped or too large, the first folds stand
-            steps = type(self).steps(**again)
-            outcome = yield from renamed(steps, "A close call: testing on more folds")
-        return self._model(outcome, settings) if outcome.fit.share_done == 1 else model
+        model, dealt_again = self._model(outcome, settings), outcome.problem.dealt_again
+        doublings = of_groups = 0
+        while dealt_again and model.validation and not model.stopped:
+            if not (close := close_calls(diagnose(model), 2**doublings)):
+                break
+            doublings, of_groups = doublings + 1, of_groups + (PREDICTIVE in close)
+            longer = dealt_again(doublings, of_groups)
+            if len(longer.folds) == len(outcome.problem.folds):
+                break
+            again = arguments | {"data": longer, "response": None, "predictors": None}
+            try:
+                steps = type(self).steps(**again)
+                outcome = yield from renamed(steps, "A close call: testing on more folds")
+            except ValueError:  # it was stopped or is too large, so the folds so far stand
+                break
+            if outcome.fit.share_done < 1:
+                break
+            model = self._model(outcome, settings)
+        return model
 
     def _model(self, outcome: Outcome, settings: dict[str, Any]) -> FittedModel:
         data, fit = outcome.problem.data, outcome.fit

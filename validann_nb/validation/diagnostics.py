@@ -28,7 +28,9 @@ class Diagnostics:
     row_labels: bool = True  # whether rows go by their index, and not by position
     replicate: int = 0  # of the folds, whose held-out rows are `pairs`
     on_new: Structure | None = None  # for what is worked out row by row
-    bar: float = 1.0  # multiplies the evidence that a finding needs, to tell a close call
+    # Scales the evidence that a finding needs, to tell a close call. Each rule raises it to a power
+    # that suits how much its statistic varies between deals.
+    bar: float = 1.0
 
     @cached_property
     def pairs(self) -> Predictions | None:
@@ -75,7 +77,7 @@ class Diagnostics:
 
     @property
     def replicates(self) -> list["Diagnostics"]:
-        """The same for each deal of the folds, or the first dozen."""
+        """The same for each deal of the folds, or the first two dozen."""
         validation = self.model.validation if self.model and self.given is None else None
         deals = validation.replicates[-1] + 1 if validation else 1
         return [self, *(replace(self, replicate=n) for n in range(1, min(deals, MOST_DEALS)))]

@@ -199,8 +199,9 @@ _PARTS = {
 }
 
 
-def is_close_call(diagnostics: Diagnostics) -> bool:
-    """Whether an answer hangs on evidence so near its bar that other folds could change it."""
-    judged = [replace(diagnostics, bar=bar) for bar in (1 / _NEAR_THE_BAR, _NEAR_THE_BAR)]
-    strict, lenient = ([v.status for v in verdicts(one, all_findings(one))] for one in judged)
-    return strict != lenient
+def close_calls(diagnostics: Diagnostics, times_the_deals: int = 1) -> set[str]:
+    """The answers that hang on evidence so near its bar that other folds could change them."""
+    near = _NEAR_THE_BAR ** (1 / np.sqrt(times_the_deals))  # as a mean's noise falls
+    judged = [replace(diagnostics, bar=bar) for bar in (1 / near, near)]
+    strict, lenient = (verdicts(one, all_findings(one)) for one in judged)
+    return {a.validity for a, b in zip(strict, lenient, strict=True) if a.status != b.status}
