@@ -15,7 +15,8 @@ from real_tables import FRESH, TUNED_ON
 
 import validann_nb as vn
 
-SEEDS, MOST_ROWS = range(1, 9), 700
+# How close a call must be to be dealt again was set with seeds 1 to 15.
+SEEDS, MOST_ROWS = range(21, 29), 700
 
 
 def skill(model, line="held_out"):

@@ -22,7 +22,7 @@ from .profiles import CURVES, STEPS, Profile, grid_of, outline, profile, rounded
 
 # The spread over members costs as many times more as there are members, so it uses a sample.
 _ROWS_FOR_SPREAD = 1000
-_MOST_INTERACTING, _MOST_FITS = 8, 30
+_MOST_INTERACTING, _MOST_FITS = 8, 120
 # Without its rows, a page shows nothing that rests on fewer than this.
 FEWEST_TO_SHOW = 3
 
@@ -274,7 +274,7 @@ class Structure:
         if (rows := model.rows) is None:
             return None
         fits: list[Any] = list(model.validation.predictors[:_MOST_FITS] if model.validation else [])
-        shuffled = 5 * _ROWS_FOR_SPREAD // max(len(fits), 5)
+        shuffled = 5 * _ROWS_FOR_SPREAD // int(np.clip(len(fits), 5, 30))
         some, known = evenly(len(rows), shuffled), (rows.values, rows.y, rows.weights)
 
         def shares(outputs: Any) -> Array:

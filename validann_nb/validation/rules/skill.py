@@ -59,7 +59,7 @@ def against_a_constant(diagnostics: Diagnostics) -> Iterator[Finding]:
         if line["Kappa"] < max(0.05, min(0.3, 1.645 / np.sqrt(len(pairs)))):
             yield _no_skill(f"Kappa is {number(line['Kappa'])}, where 0 is chance.", True)
         return
-    lead = (line[name] - family.no_skill) * diagnostics.bar**1.5
+    lead = (line[name] - family.no_skill) * diagnostics.bar**2
     unsure = lead <= line[name] - line[f"{name}_lower"]
     evidence = (
         f"On the {pairs.rows} its {name} is {line[name]:z.2f} (95% interval "
@@ -107,7 +107,7 @@ def hidden_groups(model: FittedModel, bar: float) -> Iterator[Finding]:
     family, (words, errors) = model.family, _errors(model)
     known, new = model.scores.loc[["held_out", "new_groups"], family.skill_name]
     loss = (known - new) / (1 - family.no_skill)  # as a share of all the skill that there can be
-    if loss > 0.06 * bar or (loss > 0.015 * bar and known - new > 0.33 * bar**2 * (1 - known)):
+    if loss > 0.06 * bar**2 or (loss > 0.015 * bar and known - new > 0.33 * bar**2 * (1 - known)):
         error = (
             ""
             if model.response.is_classes

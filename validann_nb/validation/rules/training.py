@@ -65,7 +65,7 @@ def unstable_importance(diagnostics: Diagnostics) -> Iterator[Finding]:
         fix = {"without": twins[1]}
     elif others := structure.other_fits:
         what, spreads = others
-        if not spreads.max() > 20 * diagnostics.bar:
+        if not spreads.max() > 20 * diagnostics.bar**2:
             return
         evidence = (
             f"Between {what}, the share of '{structure.model.predictors[spreads.argmax()]}' varies "
