@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
 
 import validann_nb as vn
 
@@ -40,6 +41,14 @@ def sites(rows=40, seed=0):
     rng = np.random.default_rng(seed)
     table = classes(rows, seed, labels=(0, 1)).astype({"y": int})
     return table.assign(east=rng.uniform(0, 50, rows), north=rng.uniform(0, 80, rows))
+
+
+def river(days=900, seed=0):
+    rng = np.random.default_rng(seed)
+    rain = rng.exponential(2, days) * (rng.random(days) < 0.4)
+    flow = lfilter([0.5], [1, -0.7], rain) * np.exp(0.1 * rng.normal(size=days)) + 0.05
+    table = pd.DataFrame({"date": pd.date_range("2000", periods=days), "rain": rain, "flow": flow})
+    return table.assign(other=flow * np.exp(lfilter([0.2], [1, -0.8], rng.normal(size=days))))
 
 
 def fit(method, table, response="y", predictors=None, **settings):

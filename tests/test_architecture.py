@@ -15,7 +15,8 @@ from validann_nb.methods import METHODS
 PACKAGE = Path(vn.__file__).parent
 DOCUMENTED_METHODS = {
     vn.Model: "predict predict_proba predict_interval suitability suitability_map save code "
-    "summary equations",
+    "summary equations predict_raster",
+    vn.Comparison: "predict_raster",
     vn.Fits: "add name remove table",
     vn.Lab: "fit",
 }
@@ -26,7 +27,7 @@ PUBLIC |= {
     for n in names.split()
 }
 PUBLIC |= {n: c for n, c in vars(wrappers).items() if re.fullmatch("(Ann|Svem)[RC].*", n)}
-NEVER_CALLED = (vn.Model, vn.Validation, vn.Assessment, vn.Comparison, vn.Optimum)
+NEVER_CALLED = (vn.Model, vn.Validation, vn.Assessment, vn.Comparison, vn.Optimum, vn.Projection)
 
 
 def test_nothing_outside_the_methods_branches_on_a_methods_name():

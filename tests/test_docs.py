@@ -8,7 +8,9 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
+from landscape import folder, in_degrees, survey
 from nbclient import NotebookClient
+from samples import river
 
 import validann_nb as vn
 from validann_nb.checks import LIMITS
@@ -42,6 +44,10 @@ def test_the_examples_of_the_first_release_run_unchanged(name):
 def run_examples(python, commands):
     np.savetxt("weights.txt", np.linspace(-1, 1, 19))  # as the R example would leave it
     vn.dataset("penguins").to_csv("penguins.csv", index=False)
+    river().to_csv("river.csv", index=False)
+    in_degrees(survey().query("fir == 1")[:20]).to_csv("presences.csv", index=False)
+    for name, warming in (("today", 0), ("warmer", 1)):
+        folder(name, warming)
     exec("\n".join(python), names := {})
     assert names["vn"] is vn
     for line in commands:

@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from .api.model import Model, load
     from .api.optimum import Optimum, optimise
     from .api.progress import show_progress
+    from .api.projection import Projection
     from .api.recipes import ann, committee, esm_net, estimator, from_sklearn, from_weights, svem
     from .api.report import report
     from .api.sweep import sweep
     from .api.validation import Validation, validann
     from .data.datasets import dataset
+    from .data.lags import lagged, split_at
     from .data.partitions import part_blocks, part_random
+    from .rasters.sites import extract
     from .reading.read import read_table
     from .stats.thresholds import sdm_eval
     from .widget.lab import Lab
@@ -31,6 +34,7 @@ _HOMES = {
     "api.model": ["Model", "load"],
     "api.optimum": ["Optimum", "optimise"],
     "api.progress": ["show_progress"],
+    "api.projection": ["Projection"],
     "api.recipes": [
         "ann",
         "committee",
@@ -44,7 +48,9 @@ _HOMES = {
     "api.sweep": ["sweep"],
     "api.validation": ["Validation", "validann"],
     "data.datasets": ["dataset"],
+    "data.lags": ["lagged", "split_at"],
     "data.partitions": ["part_blocks", "part_random"],
+    "rasters.sites": ["extract"],
     "reading.read": ["read_table"],
     "stats.thresholds": ["sdm_eval"],
     "widget.lab": ["Lab"],
@@ -57,6 +63,7 @@ __all__ = [
     "Lab",
     "Model",
     "Optimum",
+    "Projection",
     "Validation",
     "__version__",
     "ann",
@@ -66,8 +73,10 @@ __all__ = [
     "dataset",
     "esm_net",
     "estimator",
+    "extract",
     "from_sklearn",
     "from_weights",
+    "lagged",
     "load",
     "optimise",
     "part_blocks",
@@ -77,6 +86,7 @@ __all__ = [
     "sdm_eval",
     "show",
     "show_progress",
+    "split_at",
     "svem",
     "sweep",
     "validann",

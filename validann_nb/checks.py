@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
+from importlib import import_module
 from numbers import Real
 from typing import Any, ParamSpec, TypeVar
 
@@ -26,6 +27,11 @@ LIMITS = {
     "runs in one batch": 200,
     "columns in a sheet": 16_384,
     "cells in a workbook": 2_000_000,
+    "lagged columns": 2_000,
+    "steps back in time": 100_000,
+    "layers": 500,
+    "cells in a layer": 10_000_000_000,
+    "background sites": 1_000_000,
 }
 # Squares and sums of squares of such numbers still fit a float.
 LARGEST_NUMBER = 1e100
@@ -39,6 +45,16 @@ class UnknownKeywordError(TypeError, ValueError):
 def within_limit(what: str, amount: int, way_out: str) -> None:
     if amount > LIMITS[what]:
         raise ValueError(f"That is {amount:,} {what}; the limit is {LIMITS[what]:,}. {way_out}")
+
+
+def needs(module: str, what: str, extra: str) -> Any:
+    """Import a library that only an extra installs."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise ValueError(
+            f"{what} needs the '{extra}' extra. Install it with: pip install 'validann_nb[{extra}]'"
+        ) from None
 
 
 def whole_number(name: str, value: Any, least: int = 0) -> int:
@@ -62,6 +78,12 @@ def true_or_false(name: str, value: Any) -> bool:
     if value not in (True, False):
         raise ValueError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
+
+
+def executor_or_none(executor: Any) -> Any:
+    if executor is not None and not hasattr(executor, "submit"):
+        raise ValueError("executor must be a concurrent.futures.Executor, or None.")
+    return executor
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:

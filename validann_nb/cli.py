@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from .commands import run_fits, run_lab, run_predict, run_report, run_serve, say
+from .api.charts import FORMATS
+from .commands import run_fits, run_lab, run_map, run_predict, run_report, run_serve, say
 from .data.datasets import DATASETS
 from .methods import offered_methods
 from .settings import (
     DECIDING,
+    PREPARING,
     READING,
     SETTINGS,
     YES_NO,
@@ -39,6 +41,12 @@ def _add_settings(group: Any, settings: Sequence[Setting]) -> None:
             help=setting.help.replace("%", "%%") + only,
             **extra,
         )
+
+
+def _add_model(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("model", metavar="MODEL", help="a saved model, or with --fitid a database")
+    sub.add_argument("--fitid", type=int, help="the id of a fit in the database")
+    sub.add_argument("--thr", help="for two classes, a probability or a threshold's name")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -82,20 +90,30 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--save-rows", action="store_true", help="keep the fitted rows in that file")
     sub.add_argument("--fits", metavar="DATABASE", help="also add the models to this database")
     sub.add_argument("--excel", metavar="OUT.xlsx", help="also write the model as a workbook")
+    sub.add_argument("--geotiff", metavar="OUT.tif", help="with --layers, also write the map")
+    sub.add_argument("--figures", metavar="FOLDER", help="also write each chart and its numbers")
+    sub.add_argument("--format", choices=FORMATS, default="svg", help="of those; default: svg")
+    _add_settings(sub.add_argument_group("preparing the table"), PREPARING)
     _add_settings(sub.add_argument_group("fitting"), SETTINGS)
     _add_settings(sub.add_argument_group("deciding"), DECIDING)
     _add_settings(sub.add_argument_group("reading the file"), READING)
 
     sub = command("predict", run_predict, "Score a file with a saved model.")
-    sub.add_argument("model", metavar="MODEL", help="a saved model, or with --fitid a database")
+    _add_model(sub)
     sub.add_argument("file", metavar="FILE", help=table)
     sub.add_argument(
         "-o", "--output", required=True, metavar="OUT.csv", help="FILE plus predictions"
     )
-    sub.add_argument("--fitid", type=int, help="the id of a fit in the database")
     sub.add_argument("--level", type=float, help="add a prediction interval, such as 0.9")
-    sub.add_argument("--thr", help="for two classes, a probability or a threshold's name")
+    _add_settings(sub, [setting for setting in PREPARING if setting.name == "lags"])
     _add_settings(sub.add_argument_group("reading the file"), READING)
+
+    sub = command("map", run_map, "Predict every cell of some layers with a saved model.")
+    _add_model(sub)
+    sub.add_argument("layers", nargs="+", metavar="LAYERS", help="GeoTIFFs, or a folder of them")
+    sub.add_argument("-o", "--output", required=True, metavar="OUT.tif", help="the predictions")
+    sub.add_argument("--scenario", nargs="+", metavar="LAYERS", help="a second set, to compare")
+    sub.add_argument("--report", metavar="OUT.html", help="also write a report with the maps")
 
     sub = command("fits", run_fits, "List a database of fits.")
     sub.add_argument("database", metavar="DATABASE")

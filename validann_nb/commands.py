@@ -14,23 +14,29 @@ from typing import Any
 import pandas as pd
 
 from .api.assessment import assess
+from .api.charts import Charts
 from .api.comparison import Comparison, named_models
 from .api.fits import Fits, existing_fits
 from .api.model import Model, load
 from .api.report import PAGE, report
 from .api.validation import validann
+from .checks import needs
+from .data.blocks import likely_coordinates
 from .data.datasets import DATASETS, dataset
 from .data.gap_codes import without_gap_codes
-from .data.response import describe_response
+from .data.response import PRESENCE, describe_response
 from .data.table import as_table, column_of, is_counted
 from .data.times import time_of
 from .data.typed_table import TypedTable
-from .deciding import decided
+from .deciding import check_aims, decided
 from .methods import METHODS
+from .preparing import prepared
+from .rasters.projection import GEOTIFF
 from .reading.table_file import TableFile
 from .resources import resource_folder
 from .settings import (
     DECIDING,
+    PREPARING,
     READING,
     SETTINGS,
     is_sweep,
@@ -46,6 +52,7 @@ from .validation.diagnostics import diagnose
 from .validation.given import new_rows
 from .validation.rules.data import extrapolation
 from .views.display import as_text
+from .views.pages import Disclosure, full_page
 from .views.text import printable
 from .widget.limits import Limits
 from .words import count
@@ -85,29 +92,63 @@ def _check_outputs(
 
 def run_report(arguments: Arguments) -> None:
     outputs = [(arguments.output, PAGE), (arguments.save, MODEL_FILE), (arguments.fits, None)]
-    read_settings(vars(arguments), DECIDING)  # a slip should not wait for the fit
-    _check_outputs([*outputs, (arguments.excel, WORKBOOK)], [arguments.file, arguments.newdata])
+    outputs += [(arguments.excel, WORKBOOK), (arguments.geotiff, GEOTIFF)]
+    _check_aims(arguments)  # a slip should not wait for the fit
+    _check_outputs(outputs, [arguments.file, arguments.newdata])
     table = _open(arguments.file, arguments).table({})
     new_file = _open(arguments.newdata, arguments) if arguments.newdata else None
     if arguments.obs or arguments.sim:
-        subject = _judged(as_table(table), arguments)
+        subject, sites = _judged(as_table(table), arguments), None
     else:
-        subject = _fitted(table, _loading_code(arguments.file, arguments), arguments)
-    newdata = new_file.table(subject.column_types) if new_file else None
-    options = {
-        "title": arguments.title,
-        "author": arguments.author,
-        "notes": arguments.notes,
-        "include_rows": not arguments.no_rows,
-        "row_labels": arguments.row_labels,
-    }
-    if isinstance(subject, Model | Comparison) and (arguments.goals or arguments.costs):
-        subject, newdata = decided(subject, vars(arguments), newdata), None
-    report(subject, arguments.output, newdata=newdata, **options)
-    if newdata is not None and subject.response.name in newdata:
-        subject = validann(subject, newdata=newdata)
+        subject, sites = _fitted_and_judged(table, new_file, arguments)
+    report(
+        subject,
+        arguments.output,
+        newdata=sites,
+        title=arguments.title,
+        author=arguments.author,
+        notes=arguments.notes,
+        include_rows=not arguments.no_rows,
+        row_labels=arguments.row_labels,
+    )
+    if sites is not None and subject.response.name in sites:
+        subject = validann(subject, newdata=sites)
     say(as_text(subject, brief=True))
     say(f"\nWrote {arguments.output}")
+    if arguments.figures:
+        shown = Disclosure(not arguments.no_rows, arguments.row_labels)
+        charts = Charts(full_page(subject, shown).figures)
+        written = charts.save_all(arguments.figures, arguments.format)
+        say(f"Wrote {count(len(written), 'file')} to {arguments.figures}")
+
+
+def _check_aims(arguments: Arguments) -> None:
+    has_new_rows = bool(arguments.newdata or arguments.judge_from)
+    check_aims(read_settings(vars(arguments), (*DECIDING, *PREPARING)), has_new_rows)
+    if arguments.newdata and arguments.judge_from:
+        raise ValueError("--newdata and --judge-from both give the rows to judge on. Use one.")
+    other_aim = has_new_rows or arguments.goals or arguments.costs
+    if arguments.geotiff and (other_aim or not arguments.layers):
+        raise ValueError("--geotiff goes with --layers, and with no goals, costs or new rows.")
+    if arguments.figures and arguments.format != "csv":
+        needs("vl_convert", "Saving a figure", "export")
+
+
+def _fitted_and_judged(
+    table: pd.DataFrame, new_file: TableFile | None, arguments: Arguments
+) -> tuple[Any, pd.DataFrame | None]:
+    """What to report, and any new rows that the report is itself to judge or map one model on."""
+    typed = vars(arguments)
+    ready = prepared(table, typed)
+    code = "\n".join([_loading_code(arguments.file, arguments), *ready.code])
+    result, newdata = _fitted(ready.table, code, arguments), ready.later
+    if new_file:
+        types = named_models(result)[0][1].column_types
+        newdata = prepared(new_file.table(types), typed | {"random_sites": None}).table
+    is_mapped = arguments.layers and newdata is None
+    if isinstance(result, Model) and not (is_mapped or any(typed[s.name] for s in DECIDING)):
+        return result, newdata
+    return decided(result, typed, newdata, arguments.geotiff), None
 
 
 def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
@@ -122,7 +163,8 @@ def _judged(table: pd.DataFrame, arguments: Arguments) -> Any:
         "fits",
         "excel",
         "goals",
-        *(s.name for s in SETTINGS),
+        "against",
+        *(s.name for s in (*PREPARING, *SETTINGS)),
     ]
     for name in fitting:
         if name not in allowed and getattr(arguments, name):
@@ -158,6 +200,8 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
     responses = arguments.response or (
         [table.attrs["response"]] if "response" in table.attrs else []
     )
+    if arguments.random_sites and not responses:
+        responses = [PRESENCE]
     if not responses:
         raise ValueError("Name the column to predict with --response, or give --obs and --sim.")
     arguments.method = arguments.method or usual_method(vars(arguments))
@@ -166,10 +210,15 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
     if arguments.save_rows and not arguments.save:
         raise ValueError("--save-rows goes with --save, which names the model file.")
     several = is_sweep(responses, vars(arguments)) or getattr(arguments, "rivals", None)
-    if several and (arguments.save or arguments.newdata or arguments.excel):
-        raise ValueError(
-            "--excel, --save and --newdata take one model. To keep several, use --fits."
-        )
+    if several and (arguments.save or arguments.excel):
+        raise ValueError("--excel and --save take one model. To keep several, use --fits.")
+    if len(responses) > 1 and (arguments.newdata or arguments.judge_from):
+        raise ValueError("New rows are judged for one response. Take the responses in turn.")
+    rivals = read_settings(vars(arguments), DECIDING).get("against", [])
+    if arguments.predictors is None:
+        table = table.drop(columns=rivals, errors="ignore")
+    if arguments.layers and not arguments.coords:
+        arguments.coords = likely_coordinates(table, surely=False)
     database = Fits(arguments.fits) if arguments.fits else None
     result = start_fit(
         arguments.method, table, responses, arguments.predictors, vars(arguments)
@@ -187,15 +236,33 @@ def _fitted(table: pd.DataFrame, code: str, arguments: Arguments) -> Model | Com
     return result
 
 
+def _saved_model(arguments: Arguments) -> tuple[Model, str | float | None]:
+    """And the threshold that was asked for."""
+    stored, thr = arguments.fitid is not None, arguments.thr
+    model = existing_fits(arguments.model)[arguments.fitid] if stored else load(arguments.model)
+    return model, float(thr) if thr and thr.replace(".", "", 1).isdigit() else thr
+
+
+def run_map(arguments: Arguments) -> None:
+    _check_outputs([(arguments.output, GEOTIFF), (arguments.report, PAGE)], [arguments.model])
+    model, thr = _saved_model(arguments)
+    maps = model.predict_raster(
+        arguments.layers, arguments.output, thr=thr, scenario=arguments.scenario
+    )
+    say(maps)
+    if arguments.report:
+        say(f"\nWrote {report(maps, arguments.report)}")
+
+
 def run_predict(arguments: Arguments) -> None:
     _check_outputs([(arguments.output, SCORED_FILE)], [arguments.model, arguments.file])
-    stored = arguments.fitid is not None
-    model = existing_fits(arguments.model)[arguments.fitid] if stored else load(arguments.model)
+    model, thr = _saved_model(arguments)
     file, name = _open(arguments.file, arguments), model.response.name
     types = {predictor.name: predictor.levels for predictor in model.encoding.predictors}
-    table = file.table(types, only_those=not model.encoding.unnamed_columns)
-    thr = arguments.thr
-    thr = float(thr) if thr and thr.replace(".", "", 1).isdigit() else thr
+    table = file.table(types, only_those=not (model.encoding.unnamed_columns or arguments.lags))
+    if arguments.lags:
+        named = {k: v for k in ("time", "groups") if isinstance(v := model.settings.get(k), str)}
+        table = prepared(table, named | {"lags": arguments.lags}).table
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* far outside the data")  # the finding below says more
         added = {f"predicted_{name}": model.predict(table, thr)}
@@ -254,8 +321,7 @@ def run_lab(arguments: Arguments) -> None:
 
 
 def run_serve(arguments: Arguments) -> None:
-    if find_spec("voila") is None:
-        raise ValueError("Serving needs Voila. Install it with: pip install 'validann_nb[serve]'")
+    needs("voila", "Serving", "serve")
     from .serving import serve
     from .widget.sources import Source
 

@@ -1,4 +1,4 @@
-"""Goals and costs as people type them, for the Lab and the command line alike."""
+"""Goals, costs, rivals and maps as people type them, for the Lab and the command line alike."""
 
 import math
 import re
@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from .api.assessment import assess
-from .api.comparison import Comparison, named_models
+from .api.comparison import Comparison, compare, named_models
 from .api.model import Model
 from .api.optimum import optimise
 from .api.validation import validann
-from .settings import DECIDING, read_settings, with_point
+from .settings import DECIDING, PREPARING, read_settings, with_point
+from .stats.thresholds import default_threshold, threshold_names
 from .views.pages import Subject
-from .words import suggestion
+from .words import listed, suggestion
 
 _CLAUSE = (
     r"(?:(?P<low>[^<]+)<=?)?\s*NAME\s*(?P<sign>[<>]=?|[=:]?)\s*"
@@ -64,19 +65,42 @@ def read_goals(text: str, models: list[Model]) -> dict[str, dict[str, Any]]:
     return read
 
 
-def decided(result: Model | Comparison, typed: Mapping[str, Any], newdata: Any = None) -> Subject:
-    """What there is to show of a fit, given any goals or costs and any rows to judge it on."""
-    settings = read_settings(typed, DECIDING)
-    goals, costs = settings.get("goals"), settings.get("costs")
-    if goals and (costs or newdata is not None):
-        raise ValueError("Goals go with neither costs nor a second table. Take them in turn.")
-    if goals:
-        models = [model for _, model in named_models(result)]
+def decided(
+    result: Model | Comparison, typed: Mapping[str, Any], newdata: Any = None, geotiff: Any = None
+) -> Subject:
+    """What there is to show of a fit, given any goals, costs, layers, or rows to judge it on."""
+    settings = read_settings(typed, (*DECIDING, *PREPARING))
+    check_aims(settings, newdata is not None)
+    models = [model for _, model in named_models(result)]
+    if goals := settings.get("goals"):
         return optimise(result, seed=models[0].seed, **read_goals(goals, models))
-    if not isinstance(result, Model):
-        if costs or newdata is not None:
-            raise ValueError("Costs and a second table go with one model, and not with several.")
+    if "layers" in settings and newdata is None and "costs" not in settings:
+        options = {name: settings[name] for name in ("scenario", "crs") if name in settings}
+        thr = "max_sens_spec" if all(model.thresholds for model in models) else None
+        if thr and (named := models[0].settings.get("thr")):
+            thr = default_threshold(threshold_names(named))
+        return result.predict_raster(settings["layers"], geotiff, thr=thr, **options)
+    if isinstance(result, Model) and "costs" in settings:
+        return assess(result, newdata=newdata, costs=settings["costs"])
+    if isinstance(result, Model) and "against" not in settings:
+        return validann(result, newdata=newdata)
+    if "costs" in settings:
+        raise ValueError("Costs go with one model, and not with several.")
+    if newdata is None:
         return result
-    return (
-        assess(result, newdata=newdata, costs=costs) if costs else validann(result, newdata=newdata)
-    )
+    names = None if isinstance(result, Model) else result.names
+    return compare(*models, names=names, newdata=newdata, rivals=settings.get("against"))
+
+
+def check_aims(settings: Mapping[str, Any], has_new_rows: bool) -> None:
+    """A page answers one question."""
+    aims = [name for name in ("goals", "costs", "against", "scenario") if name in settings]
+    if len(aims) > 1 or (has_new_rows and {"goals", "scenario"} & set(aims)):
+        both = listed([*aims, *(["a second table"] if len(aims) == 1 else [])])
+        raise ValueError(f"{both.capitalize()} do not go together. Take them in turn.")
+    if "against" in settings and not has_new_rows:
+        raise ValueError(
+            "Other models are compared on new rows. Give a second table, or judge_from=."
+        )
+    if "scenario" in settings and "layers" not in settings:
+        raise ValueError("A scenario is compared with today's layers. Give those too, as layers=.")

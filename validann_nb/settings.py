@@ -69,7 +69,15 @@ class Setting:
 
     @property
     def takes_any_word(self) -> bool:
-        return self.of_columns or self.name in ("positive", "partition", "sheet", "na_values")
+        return self.of_columns or self.name in (
+            "positive",
+            "partition",
+            "sheet",
+            "na_values",
+            "against",
+            "layers",
+            "scenario",
+        )
 
     def applies_to(self, method: str) -> bool:
         return self.of_any_method or self.name in RECIPES[method].method.defaults
@@ -246,6 +254,13 @@ SETTINGS: tuple[Setting, ...] = (
     ),
     Setting("positive", "Positive class", "Which of two classes is the one that you look for."),
     Setting(
+        "background",
+        "Background sites",
+        "Whether the other class is sites where nobody looked, and not absences.",
+        _is_yes,
+        YES_NO,
+    ),
+    Setting(
         "missing",
         "Gaps",
         "Drop rows with gaps, or keep them and learn from the gaps.",
@@ -299,7 +314,40 @@ DECIDING = (
         "found.",
         _costs,
     ),
+    Setting(
+        "against",
+        "Against",
+        "Columns of the new rows with other models' predictions, separated by semicolons.",
+        lambda text: [name.strip() for name in text.split(";")],
+    ),
+    Setting("scenario", "Scenario", "A second set of layers to map, such as a warmer climate."),
 )
+PREPARING = (
+    Setting(
+        "lags",
+        "Lags",
+        "Earlier values to add as predictors. Like: flow 1-3; rain 0-2, sum 0-29.",
+    ),
+    Setting(
+        "judge_from",
+        "Judge from",
+        "A year or a date, like 2000-10-01. The model is fitted before it, and judged from it on.",
+    ),
+    Setting(
+        "layers",
+        "Layers",
+        "A GeoTIFF or a folder of them, to read at the sites and to map the predictions on.",
+    ),
+    Setting("crs", "Sites' system", "What the coordinates are in, like EPSG:4326 for degrees."),
+    Setting(
+        "random_sites",
+        "Background to add",
+        "For presences alone: how many random cells to set them against.",
+        _number,
+    ),
+)
+# These name files, which the visitor of a served Lab may not.
+ON_THE_DISK = ("layers", "crs", "random_sites", "scenario")
 READING = (
     Setting("sep", "Separator", "The character between cells, such as ; or \\t."),
     Setting("decimal", "Decimal mark", "The mark in numbers like 1.5 or 1,5.", choices=(".", ",")),

@@ -52,18 +52,17 @@ def check_replaceable(path: str | PathLike[str], kind: FileKind) -> Path:
 
 
 @contextmanager
-def write_atomically(path: str | PathLike[str], kind: FileKind) -> Iterator[BinaryIO]:
-    """Whatever happens, the path holds either the old file or the whole new one."""
+def drafted(path: str | PathLike[str], kind: FileKind) -> Iterator[Path]:
+    """Where to write, so that the path always holds either the old file or the whole new one."""
     target = check_replaceable(path, kind)
     if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
-        with target.open("wb") as stream:
-            yield stream
+        yield target
         return
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("ab") as file:
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
@@ -72,3 +71,9 @@ def write_atomically(path: str | PathLike[str], kind: FileKind) -> Iterator[Bina
         raise ValueError(f"Cannot write '{path}': {error.strerror or error}.") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def write_atomically(path: str | PathLike[str], kind: FileKind) -> Iterator[BinaryIO]:
+    with drafted(path, kind) as draft, draft.open("wb") as file:
+        yield file

@@ -1,31 +1,8 @@
 // Drawing the charts that Python specified, at the width that the page gives them.
 
-const INK = "currentColor"; // so that charts follow the theme, and print, without a redraw
-export const FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", system-ui, sans-serif';
-const LABELS = { labelColor: INK, titleColor: INK, labelFontSize: 11, titleFontSize: 12 };
-// Years have no thousands separator, and very large or small numbers get a power of ten.
-const TICK_LABEL = `abs(datum.value) >= 1e11 || inrange(abs(datum.value), [1e-300, 1e-5])
-  ? format(datum.value, '~e')
-  : inrange(abs(datum.value), [1000, 9999]) ? format(datum.value, '~f') : datum.label`;
-const CHART_CONFIG = {
-  background: null,
-  font: FONT,
-  aria: false, // the chart's container describes it; thousands of labelled points would not help
-  view: { stroke: null },
-  axis: { ...LABELS, titleFontWeight: 500, domainColor: "#8c8c8c", tickColor: "#8c8c8c" },
-  axisQuantitative: {
-    gridColor: INK,
-    gridOpacity: 0.09,
-    labelOverlap: true,
-    labelSeparation: 6,
-    labelExpr: TICK_LABEL,
-  },
-  axisTemporal: { gridColor: INK, gridOpacity: 0.09 },
-  axisDiscrete: { gridColor: INK, gridOpacity: 0.09, labelPadding: 6, domain: false },
-  legend: { ...LABELS, titleFontWeight: 500, titleLimit: 0, symbolLimit: 0, symbolOpacity: 1 },
-  header: { labelColor: INK, labelFontSize: 12, labelFontWeight: 600 },
-  text: { color: INK },
-};
+import STYLE from "../chart-style.json";
+
+export const FONT = STYLE.font;
 
 let library = null;
 
@@ -74,7 +51,7 @@ export function viewOf(spec, tables, width, options = {}) {
   );
   const sized = withSafeKeys({ ...fitted(spec, width, tables), datasets });
   const axisX = { tickCount: Math.ceil((sized.spec ?? sized).width / (spec.facet ? 45 : 75)) };
-  const compiled = compile(sized, { config: { ...CHART_CONFIG, axisX } }).spec;
+  const compiled = compile(sized, { config: { ...STYLE, axisX } }).spec;
   // Expressions are interpreted, as the page's security policy forbids making code from text.
   return new vega.View(vega.parse(compiled, null, { ast: true }), { expr: expressionInterpreter, ...options });
 }

@@ -56,6 +56,11 @@ export class Contour {
     const plot = new Plot(axis(across), axis(up), `${this.menus.Colour.value} over ${across.name} and ${up.name}`);
     const here = { cx: plot.x(across.value), cy: plot.y(up.value), r: 5, fill: "white", stroke: "black" };
     plot.marks.append(picture(colours, plot.box), ...(Number.isNaN(here.cx + here.cy) ? [] : [element("circle", here)]));
+    plot.node.numbers = () => [
+      ["value", cells.map((_, n) => at(across, n % SIDE))],
+      ["second value", cells.map((_, n) => at(up, SIDE - 1 - Math.floor(n / SIDE)))],
+      ["prediction", heights.map((height, n) => (isKnown[n] ? height : null))],
+    ];
     const scale = `${BANDS} equal bands, from ${formatNumber(low, high - low)} (palest) to ${formatNumber(high, high - low)}.`;
     const limits = meets.includes(true) ? "Green meets every limit." : "Nothing here meets every limit.";
     const words = `${scale} ${hasLimits ? limits : ""} Blank is beyond the data, and the point is the present setting.`;

@@ -122,5 +122,10 @@ export class Knob {
     }
     if (this.responses.length > 1) marks.push(label(this.responses[response], left + 3, PLOT.top + 10, "start"));
     this.plots[response].replaceChildren(...marks);
+    this.plots[response].numbers = () => [
+      ["value", this.choices.length ? this.choices : this.grid],
+      ...curve[0].outputs.map((_, unit, all) => [all.length > 1 ? `class ${unit + 1}` : "prediction", curve.map((step) => step.outputs[unit])]),
+      ...(curve[0].interval ? ["lower", "upper"] : []).map((name, end) => [name, curve.map((step) => step.interval[end])]),
+    ];
   }
 }

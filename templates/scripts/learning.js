@@ -79,6 +79,10 @@ class Shape {
 
   draw(step) {
     const values = this.at(step);
+    this.plot.node.numbers = () => [
+      ...this.axes.map((axis, n) => [axis.name, this.grid.map((point) => point[n])]),
+      ...values[0].outputs.map((_, unit) => [`output ${unit + 1}`, values.map(({ outputs }) => outputs[unit])]),
+    ];
     if (this.isCurve) {
       const curves = values[0].outputs.map((_, unit, all) =>
         this.plot.line(this.grid.map(([x], n) => [x, values[n].outputs[unit]]), {
@@ -132,6 +136,7 @@ class Errors {
     const top = Math.min(Math.max(...Object.values(errors).flat()), 2.5 * Math.max(...errors.training));
     const name = errorName[0].toUpperCase() + errorName.slice(1);
     this.plot = new Plot(across, { name, ends: [0, 1.05 * top || 1] }, "Training and held-out error by iteration");
+    this.plot.node.numbers = () => [["iteration", iterations], ...Object.entries(errors).map(([rows, values]) => [ROWS[rows], values])];
     this.legend = element("p", { class: "vn-explain" });
   }
 

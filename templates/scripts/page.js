@@ -3,6 +3,7 @@
 import { drawChart, tablesNamedIn } from "./charts.js";
 import { mountLearning } from "./learning.js";
 import { mountProfiler } from "./profiler.js";
+import { offerToSave } from "./saving.js";
 import { LinkedRows, showSelection } from "./selection.js";
 import { mountThreshold } from "./threshold.js";
 
@@ -62,6 +63,8 @@ export function mountPage(root, scene) {
       showSelection(container, []);
     }
   }
+
+  offerToSave(root, scene, (container) => views.get(container));
 
   return () => {
     mounted = false;

@@ -4,6 +4,7 @@ import { useLibrary } from "./charts.js";
 import { element } from "./elements.js";
 import { mountLearning } from "./learning.js";
 import { mountPage } from "./page.js";
+import { download } from "./saving.js";
 import { StandIn } from "./stand-in.js";
 import { listen, stateOf } from "./state.js";
 
@@ -19,15 +20,6 @@ function loadLibrary(model) {
       throw error;
     });
   return globalThis.validannLibrary.then((module) => useLibrary(module.default));
-}
-
-function download(name, content) {
-  const url = URL.createObjectURL(new Blob([content]));
-  // VS Code notices a click only on a link that is in the page.
-  const link = document.body.appendChild(element("a", { href: url, download: name, hidden: "" }));
-  link.click();
-  link.remove();
-  setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
 // Here and not in `render`, so that a Lab shown twice downloads once.

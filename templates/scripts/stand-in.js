@@ -1,7 +1,8 @@
 // Keeps the notebook's plain outputs, which are what is saved, in step with the panel.
 
-import { FONT, viewOf } from "./charts.js";
+import { FONT } from "./charts.js";
 import { element } from "./elements.js";
+import { imageOf, svgOfChart, svgOfPlots, whitePaper } from "./saving.js";
 
 const [HALF, GAP, TITLE, SHARPNESS] = [450, 20, 28, 1.5];
 
@@ -9,23 +10,11 @@ const [HALF, GAP, TITLE, SHARPNESS] = [450, 20, 28, 1.5];
 async function drawingOf(chart, { specs, tables }) {
   const block = chart.closest(".vn-block");
   if (chart.matches("svg")) {
-    const { width, height } = chart.viewBox.baseVal;
-    const copy = chart.cloneNode(true);
-    for (const [name, value] of Object.entries({ width, height, "font-size": 11, "font-family": FONT })) copy.setAttribute(name, value);
-    return { svg: new XMLSerializer().serializeToString(copy), width, title: chart.getAttribute("aria-label") };
+    return { svg: svgOfPlots([chart], false), width: chart.viewBox.baseVal.width, title: chart.getAttribute("aria-label") };
   }
   const width = block.matches(".vn-half") ? HALF : 2 * HALF + GAP;
-  const view = viewOf(specs[chart.dataset.key], tables, width);
-  const svg = await view.toSVG();
-  view.finalize();
+  const svg = await svgOfChart(specs[chart.dataset.key], tables, width);
   return { svg, width, title: block.querySelector("h3, summary")?.textContent ?? "" };
-}
-
-async function imageOf(svg) {
-  const inked = svg.replace("<svg ", '<svg color="#1b1f24" ');
-  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(inked)}` });
-  await image.decode();
-  return image;
 }
 
 // One picture of these charts under their titles, two abreast where they are narrow.
@@ -41,18 +30,14 @@ async function pictureOf(charts, scene) {
     await new Promise((resume) => setTimeout(resume));
   }
   const [width, height] = [Math.max(...placed.map((one) => one.left + one.width)), bottom];
-  const canvas = element("canvas", { width: SHARPNESS * width, height: SHARPNESS * height });
-  const pen = canvas.getContext("2d");
-  pen.scale(SHARPNESS, SHARPNESS);
-  pen.fillStyle = "white";
-  pen.fillRect(0, 0, width, height);
-  Object.assign(pen, { fillStyle: "#1b1f24", font: `600 14px ${FONT}` });
+  const pen = whitePaper(width, height, SHARPNESS);
+  pen.font = `600 14px ${FONT}`;
   for (const { image, left, top, width, title } of placed) {
     const shrink = Math.min(1, width / image.width);
     pen.fillText(title, left + 4, top + 18, width);
     pen.drawImage(image, left, top + TITLE, shrink * image.width, shrink * image.height);
   }
-  return { png: canvas.toDataURL().split(",")[1], width, height };
+  return { png: pen.canvas.toDataURL().split(",")[1], width, height };
 }
 
 export class StandIn {

@@ -1,32 +1,22 @@
 // Built from validann_nb's templates/scripts by `npm run build`. Do not edit.
 
-// charts.js
-var INK = "currentColor";
-var FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", system-ui, sans-serif';
-var LABELS = { labelColor: INK, titleColor: INK, labelFontSize: 11, titleFontSize: 12 };
-var TICK_LABEL = `abs(datum.value) >= 1e11 || inrange(abs(datum.value), [1e-300, 1e-5])
-  ? format(datum.value, '~e')
-  : inrange(abs(datum.value), [1000, 9999]) ? format(datum.value, '~f') : datum.label`;
-var CHART_CONFIG = {
+// ../chart-style.json
+var chart_style_default = {
   background: null,
-  font: FONT,
+  font: '-apple-system, "Segoe UI", Roboto, "Liberation Sans", system-ui, sans-serif',
   aria: false,
-  // the chart's container describes it; thousands of labelled points would not help
   view: { stroke: null },
-  axis: { ...LABELS, titleFontWeight: 500, domainColor: "#8c8c8c", tickColor: "#8c8c8c" },
-  axisQuantitative: {
-    gridColor: INK,
-    gridOpacity: 0.09,
-    labelOverlap: true,
-    labelSeparation: 6,
-    labelExpr: TICK_LABEL
-  },
-  axisTemporal: { gridColor: INK, gridOpacity: 0.09 },
-  axisDiscrete: { gridColor: INK, gridOpacity: 0.09, labelPadding: 6, domain: false },
-  legend: { ...LABELS, titleFontWeight: 500, titleLimit: 0, symbolLimit: 0, symbolOpacity: 1 },
-  header: { labelColor: INK, labelFontSize: 12, labelFontWeight: 600 },
-  text: { color: INK }
+  axis: { labelColor: "currentColor", titleColor: "currentColor", labelFontSize: 11, titleFontSize: 12, titleFontWeight: 500, domainColor: "#8c8c8c", tickColor: "#8c8c8c" },
+  axisQuantitative: { gridColor: "currentColor", gridOpacity: 0.09, labelOverlap: true, labelSeparation: 6, labelExpr: "abs(datum.value) >= 1e11 || inrange(abs(datum.value), [1e-300, 1e-5]) ? format(datum.value, '~e') : inrange(abs(datum.value), [1000, 9999]) ? format(datum.value, '~f') : datum.label" },
+  axisTemporal: { gridColor: "currentColor", gridOpacity: 0.09 },
+  axisDiscrete: { gridColor: "currentColor", gridOpacity: 0.09, labelPadding: 6, domain: false },
+  legend: { labelColor: "currentColor", titleColor: "currentColor", labelFontSize: 11, titleFontSize: 12, titleFontWeight: 500, titleLimit: 0, symbolLimit: 0, symbolOpacity: 1 },
+  header: { labelColor: "currentColor", labelFontSize: 12, labelFontWeight: 600 },
+  text: { color: "currentColor" }
 };
+
+// charts.js
+var FONT = chart_style_default.font;
 var library = null;
 function useLibrary(loaded) {
   library = loaded;
@@ -67,7 +57,7 @@ function viewOf(spec, tables, width, options = {}) {
   );
   const sized = withSafeKeys({ ...fitted(spec, width, tables), datasets });
   const axisX = { tickCount: Math.ceil((sized.spec ?? sized).width / (spec.facet ? 45 : 75)) };
-  const compiled = compile(sized, { config: { ...CHART_CONFIG, axisX } }).spec;
+  const compiled = compile(sized, { config: { ...chart_style_default, axisX } }).spec;
   return new vega.View(vega.parse(compiled, null, { ast: true }), { expr: expressionInterpreter, ...options });
 }
 async function drawChart(container, spec, tables) {
@@ -258,6 +248,10 @@ var Shape = class {
   }
   draw(step) {
     const values = this.at(step);
+    this.plot.node.numbers = () => [
+      ...this.axes.map((axis, n) => [axis.name, this.grid.map((point) => point[n])]),
+      ...values[0].outputs.map((_, unit) => [`output ${unit + 1}`, values.map(({ outputs }) => outputs[unit])])
+    ];
     if (this.isCurve) {
       const curves = values[0].outputs.map(
         (_, unit, all) => this.plot.line(this.grid.map(([x], n) => [x, values[n].outputs[unit]]), {
@@ -304,6 +298,7 @@ var Errors = class {
     const top = Math.min(Math.max(...Object.values(errors).flat()), 2.5 * Math.max(...errors.training));
     const name = errorName[0].toUpperCase() + errorName.slice(1);
     this.plot = new Plot(across, { name, ends: [0, 1.05 * top || 1] }, "Training and held-out error by iteration");
+    this.plot.node.numbers = () => [["iteration", iterations], ...Object.entries(errors).map(([rows, values]) => [ROWS[rows], values])];
     this.legend = element("p", { class: "vn-explain" });
   }
   draw(step) {
@@ -409,6 +404,11 @@ var Contour = class {
     const plot = new Plot(axis(across), axis(up), `${this.menus.Colour.value} over ${across.name} and ${up.name}`);
     const here = { cx: plot.x(across.value), cy: plot.y(up.value), r: 5, fill: "white", stroke: "black" };
     plot.marks.append(picture(colours, plot.box), ...Number.isNaN(here.cx + here.cy) ? [] : [element("circle", here)]);
+    plot.node.numbers = () => [
+      ["value", cells.map((_, n) => at(across, n % SIDE2))],
+      ["second value", cells.map((_, n) => at(up, SIDE2 - 1 - Math.floor(n / SIDE2)))],
+      ["prediction", heights.map((height, n) => isKnown[n] ? height : null)]
+    ];
     const scale = `${BANDS} equal bands, from ${formatNumber(low, high - low)} (palest) to ${formatNumber(high, high - low)}.`;
     const limits = meets.includes(true) ? "Green meets every limit." : "Nothing here meets every limit.";
     const words = `${scale} ${hasLimits ? limits : ""} Blank is beyond the data, and the point is the present setting.`;
@@ -530,6 +530,11 @@ var Knob = class {
     }
     if (this.responses.length > 1) marks.push(label(this.responses[response], left + 3, PLOT.top + 10, "start"));
     this.plots[response].replaceChildren(...marks);
+    this.plots[response].numbers = () => [
+      ["value", this.choices.length ? this.choices : this.grid],
+      ...curve[0].outputs.map((_, unit, all) => [all.length > 1 ? `class ${unit + 1}` : "prediction", curve.map((step) => step.outputs[unit])]),
+      ...(curve[0].interval ? ["lower", "upper"] : []).map((name, end) => [name, curve.map((step) => step.interval[end])])
+    ];
   }
 };
 
@@ -700,6 +705,118 @@ function mountProfiler(container, { responses, best }, palette) {
   reset();
 }
 
+// saving.js
+var [WIDTH, WIDE, SHARPNESS, DRAWN_IN] = [480, 860, 300 / 96, "#1b1f24"];
+var FORMULA = /^([\t\r]|\s*[=+\-@＝＋－＠])/;
+var NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?%?$/i;
+function download(name, content) {
+  const url = URL.createObjectURL(new Blob([content]));
+  const link = document.body.appendChild(element("a", { href: url, download: name, hidden: "" }));
+  link.click();
+  link.remove();
+  setTimeout(() => URL.revokeObjectURL(url), 6e4);
+}
+var inked = (svg) => svg.replace("<svg ", `<svg color="${DRAWN_IN}" `).replaceAll('="currentColor"', `="${DRAWN_IN}"`);
+async function svgOfChart(spec, tables, width) {
+  const view = viewOf(spec, tables, width);
+  const svg = await view.toSVG();
+  view.finalize();
+  return inked(svg);
+}
+function svgOfPlots(plots, titled) {
+  const above = titled ? 22 : 0;
+  let [x, y, right, bottom] = [0, 0, 0, 0];
+  const parts = plots.flatMap((plot) => {
+    const [{ width, height }, copy] = [plot.viewBox.baseVal, plot.cloneNode(true)];
+    if (x + width > WIDE) [x, y] = [0, bottom];
+    for (const [name, value] of Object.entries({ x, y: y + above, width, height })) copy.setAttribute(name, value);
+    const title = element("text", { x: x + 4, y: y + 16, "font-weight": 600 }, plot.getAttribute("aria-label"));
+    [x, right, bottom] = [x + width, Math.max(right, x + width), Math.max(bottom, y + above + height)];
+    return titled ? [title, copy] : [copy];
+  });
+  const whole = element("svg", { width: right, height: bottom, "font-size": 10, "font-family": FONT }, ...parts);
+  return inked(new XMLSerializer().serializeToString(whole));
+}
+async function imageOf(svg) {
+  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  return image;
+}
+function whitePaper(width, height, sharpness) {
+  const pen = element("canvas", { width: sharpness * width, height: sharpness * height }).getContext("2d");
+  pen.scale(sharpness, sharpness);
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, width, height);
+  pen.fillStyle = DRAWN_IN;
+  return pen;
+}
+async function pngOf(svg) {
+  const image = await imageOf(svg);
+  const pen = whitePaper(image.width, image.height, SHARPNESS);
+  pen.drawImage(image, 0, 0);
+  return new Promise((done) => pen.canvas.toBlob(done));
+}
+function cellOf(value) {
+  if (typeof value !== "string") return Number.isNaN(value) ? "" : value ?? "";
+  const safe = FORMULA.test(value) && !NUMBER.test(value) && value !== "-" ? `'${value}` : value;
+  return `"${safe.replaceAll("\n", " ").replaceAll('"', '""')}"`;
+}
+function csvOf(tables) {
+  const headings = /* @__PURE__ */ new Map();
+  for (const [key2, heading] of tables.flat()) if (!headings.has(key2)) headings.set(key2, heading);
+  const rows = tables.flatMap((columns) => {
+    const lines = [...headings.keys()].map((key2) => columns.find((column) => column[0] === key2)?.[2] ?? []);
+    return columns[0][2].map((_, row) => lines.map((line) => line[row]));
+  });
+  return `\uFEFF${[[...headings.values()], ...rows].map((row) => `${row.map(cellOf).join(",")}
+`).join("")}`;
+}
+function numbersOfChart(key2, { numbers, tables }) {
+  return numbers[key2].map(
+    ([name, columns]) => columns.map(([field, heading, isTime]) => {
+      const values = tables[name][field];
+      if (!isTime) return [field, heading, values];
+      const end = values.some((time) => time % 864e5) ? 19 : 10;
+      return [field, heading, values.map((time) => new Date(time).toISOString().slice(0, end).replace("T", " "))];
+    })
+  );
+}
+function offer(container, svg, numbers) {
+  const name = container.dataset.key.replace(/^vn-/, "");
+  const title = container.closest(".vn-block").querySelector("h3, summary")?.textContent ?? name;
+  const makers = { svg, png: async () => pngOf(await svg()), csv: () => csvOf(numbers()) };
+  const buttons = Object.entries(makers).map(([ending, make]) => {
+    const kind = ending.toUpperCase();
+    const button = element("button", { type: "button", "aria-label": `Save as ${kind}: ${title}` }, kind);
+    button.addEventListener("click", async () => download(`${name}.${ending}`, await make()));
+    return button;
+  });
+  container.after(element("p", { class: "vn-save" }, "Save", ...buttons));
+}
+function offerToSave(root, scene, viewIn) {
+  for (const container of root.querySelectorAll(".vn-chart")) {
+    const { key: key2 } = container.dataset;
+    const svg = () => {
+      const spec = structuredClone(scene.specs[key2]);
+      if (spec.params?.some((param) => param.name === "zoom")) {
+        const domain = viewIn(container).scale("x").domain().map(Number);
+        for (const { encoding } of spec.layer) encoding.x.scale = { ...encoding.x.scale, domain };
+      }
+      return svgOfChart(spec, scene.tables, container.closest(".vn-half") ? WIDTH : WIDE);
+    };
+    offer(container, svg, () => numbersOfChart(key2, scene));
+  }
+  for (const container of root.querySelectorAll(".vn-live")) {
+    if (!container.querySelector("svg[role=img]")) continue;
+    const all = () => [...container.querySelectorAll("svg[role=img]")];
+    const numbers = () => all().filter((plot) => plot.numbers).map((plot) => {
+      const columns = plot.numbers().map(([heading, values]) => [heading, heading, values]);
+      return [[null, "chart", columns[0][2].map(() => plot.getAttribute("aria-label"))], ...columns];
+    });
+    offer(container, () => svgOfPlots(all(), true), numbers);
+  }
+}
+
 // selection.js
 var FINGER_RADIUS = 24;
 function nearestTo({ clientX, clientY }, container) {
@@ -860,6 +977,7 @@ function mountPage(root, scene) {
       showSelection(container, []);
     }
   }
+  offerToSave(root, scene, (container) => views.get(container));
   return () => {
     mounted = false;
     observer.disconnect();
@@ -868,26 +986,15 @@ function mountPage(root, scene) {
 }
 
 // stand-in.js
-var [HALF, GAP, TITLE, SHARPNESS] = [450, 20, 28, 1.5];
+var [HALF, GAP, TITLE, SHARPNESS2] = [450, 20, 28, 1.5];
 async function drawingOf(chart, { specs, tables }) {
   const block = chart.closest(".vn-block");
   if (chart.matches("svg")) {
-    const { width: width2, height } = chart.viewBox.baseVal;
-    const copy = chart.cloneNode(true);
-    for (const [name, value] of Object.entries({ width: width2, height, "font-size": 11, "font-family": FONT })) copy.setAttribute(name, value);
-    return { svg: new XMLSerializer().serializeToString(copy), width: width2, title: chart.getAttribute("aria-label") };
+    return { svg: svgOfPlots([chart], false), width: chart.viewBox.baseVal.width, title: chart.getAttribute("aria-label") };
   }
   const width = block.matches(".vn-half") ? HALF : 2 * HALF + GAP;
-  const view = viewOf(specs[chart.dataset.key], tables, width);
-  const svg = await view.toSVG();
-  view.finalize();
+  const svg = await svgOfChart(specs[chart.dataset.key], tables, width);
   return { svg, width, title: block.querySelector("h3, summary")?.textContent ?? "" };
-}
-async function imageOf(svg) {
-  const inked = svg.replace("<svg ", '<svg color="#1b1f24" ');
-  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(inked)}` });
-  await image.decode();
-  return image;
 }
 async function pictureOf(charts, scene) {
   const placed = [];
@@ -901,18 +1008,14 @@ async function pictureOf(charts, scene) {
     await new Promise((resume) => setTimeout(resume));
   }
   const [width, height] = [Math.max(...placed.map((one) => one.left + one.width)), bottom];
-  const canvas = element("canvas", { width: SHARPNESS * width, height: SHARPNESS * height });
-  const pen = canvas.getContext("2d");
-  pen.scale(SHARPNESS, SHARPNESS);
-  pen.fillStyle = "white";
-  pen.fillRect(0, 0, width, height);
-  Object.assign(pen, { fillStyle: "#1b1f24", font: `600 14px ${FONT}` });
+  const pen = whitePaper(width, height, SHARPNESS2);
+  pen.font = `600 14px ${FONT}`;
   for (const { image, left: left2, top: top2, width: width2, title } of placed) {
     const shrink = Math.min(1, width2 / image.width);
     pen.fillText(title, left2 + 4, top2 + 18, width2);
     pen.drawImage(image, left2, top2 + TITLE, shrink * image.width, shrink * image.height);
   }
-  return { png: canvas.toDataURL().split(",")[1], width, height };
+  return { png: pen.canvas.toDataURL().split(",")[1], width, height };
 }
 var StandIn = class {
   constructor(model, state) {
@@ -984,13 +1087,6 @@ function loadLibrary(model) {
     throw error;
   });
   return globalThis.validannLibrary.then((module) => useLibrary(module.default));
-}
-function download(name, content) {
-  const url = URL.createObjectURL(new Blob([content]));
-  const link = document.body.appendChild(element("a", { href: url, download: name, hidden: "" }));
-  link.click();
-  link.remove();
-  setTimeout(() => URL.revokeObjectURL(url), 6e4);
 }
 function initialize({ model }) {
   const onMessage = (message, buffers) => message.download && download(message.download, buffers[0]);

@@ -2,11 +2,14 @@
 
 import json
 import warnings
+from io import BytesIO
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 from driving import offline_page, wait_for_charts
+from landscape import folder, survey
 from playwright.sync_api import expect
 from samples import AWKWARD_NAMES, amounts, classes, curve, fit, outputs
 
@@ -253,3 +256,66 @@ def test_the_threshold_slider_prices_the_mistakes(page):
     cost, nothing, _ = vn.assess(model, thr=0.2, costs=(1, 4)).costs["cost"]
     words = f"per row: {cost:.3g}. Doing nothing costs {nothing:.3g}."
     expect(page.locator("#vn-threshold")).to_contain_text(words)
+
+
+def saved(page, block, kind):
+    """What the button would download."""
+    page.evaluate("() => { URL.createObjectURL = (blob) => { window.kept = blob; return '#'; } }")
+    page.evaluate("() => { window.kept = null; HTMLAnchorElement.prototype.click = () => {} }")
+    page.locator(f"#vn-{block} .vn-save").get_by_text(kind).click()
+    for _ in range(100):
+        if found := page.evaluate("async () => window.kept && [...await window.kept.bytes()]"):
+            return bytes(found)
+        page.wait_for_timeout(50)
+    pytest.fail(f"{block} gave no {kind}")
+
+
+def test_every_chart_is_saved_with_the_numbers_that_python_gives(page):
+    table = amounts().rename(columns={"b": "=b"}).assign(day=pd.date_range("2020", periods=90))
+    model = fit("ann", table, size=2, decay=0.1)
+    show(page, model)
+    assert page.locator(".vn-figure .vn-save").count() == len(model.charts)
+    for name in model.charts:
+        ours = pd.read_csv(BytesIO(saved(page, name, "CSV")))
+        theirs = pd.read_csv(model.charts.save(name, f"{name}.csv"))
+        ours, theirs = (one.drop(columns="row", errors="ignore") for one in (ours, theirs))
+        pd.testing.assert_frame_equal(ours, theirs, check_dtype=False, rtol=1e-3, atol=1e-9)
+    for name in ("importance", "profiler", "learning"):
+        assert saved(page, name, "PNG").startswith(b"\x89PNG")
+        words = "".join(ElementTree.fromstring(saved(page, name, "SVG")).itertext())
+        assert ("Iteration" if name == "learning" else "=b") in words
+    curve_of_a = pd.read_csv(BytesIO(saved(page, "profiler", "CSV"))).query("chart == 'y along a'")
+    row = {k: float(page.get_by_label(k, exact=True).first.input_value()) for k in ("=b", "c")}
+    with warnings.catch_warnings(action="ignore"):
+        expected = model.predict(pd.DataFrame({"a": curve_of_a.value, **row}))
+    np.testing.assert_allclose(curve_of_a.prediction, expected)
+
+
+def test_the_series_zooms_with_ctrl_and_is_saved_so(page):
+    obs = pd.Series(np.sin(np.arange(3000) / 9), pd.date_range("2000", periods=3000))
+    show(page, vn.validann(obs=obs, sim=obs + 0.1))
+    chart = page.locator("#vn-series .vn-chart svg")
+    expect(chart).to_contain_text("2001")
+    for ctrl in (False, True):
+        chart.evaluate(
+            """(svg, ctrlKey) => {
+                svg.scrollIntoView({ block: "center" });
+                const { x, y, width } = svg.getBoundingClientRect();
+                const at = { clientX: x + width / 2, clientY: y + 80, bubbles: true };
+                const turn = new WheelEvent("wheel", { ...at, ctrlKey, deltaY: -1500 });
+                document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(turn);
+            }""",
+            ctrl,
+        )
+        page.wait_for_timeout(300)
+        assert ("2001" in chart.text_content()) != ctrl
+    assert b">2001<" not in saved(page, "series", "SVG")
+
+
+def test_the_maps_of_a_projection_draw_offline(page):
+    model = fit("ann", survey(), "fir", ["heat", "rain"], coords=("x", "y"), size=1, cv=3)
+    show(page, model.predict_raster(folder(), scenario=folder("warm", 1)))
+    for name in ("map", "range", "change"):
+        assert page.locator(f"#vn-{name} image").bounding_box()["width"] > 300
+    assert b"data:image/png" in saved(page, "map", "SVG")
+    assert saved(page, "change", "CSV").decode("utf-8-sig").startswith('"x","y","suitability"')

@@ -1,32 +1,38 @@
 """Putting models on the same folds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
 from dataclasses import replace
+from os import PathLike
+from typing import Any
 
 import numpy as np
 
+from ..checks import spell_checked
 from ..data.rows import FittedRows
 from ..data.scheme import Fold
-from ..data.table import names_of
+from ..data.table import is_name, names_of
 from ..engine.trainer import Steps, renamed
 from ..fitting.crossval import StoppedError
 from ..fitting.model import Variable
 from ..validation.comparison import ComparedModels
+from ..validation.contest import Contested, contest_of
 from ..views.sections.record import comparison_code
 from ..words import quoted
-from .display import ShowsItself, Text
-from .job import Task
+from .display import HasCharts, Text
+from .job import Job, Task
 from .model import Model
+from .projection import Projection, projecting
 from .recipes import RECIPES
 
 
-class Comparison(ShowsItself, ComparedModels[Model]):
-    """Several models judged on the same folds.
+class Comparison(HasCharts, ComparedModels[Model]):
+    """Several models judged on the same folds, or on the same new rows.
 
     Attributes
     ----------
     models : list of Model
-        In step with `names` and with the rows of `table`.
+        In step with `names` and with the first rows of `table`.
     names : list of str
     failures : dict
         The models that could not be fitted, and why.
@@ -41,6 +47,47 @@ class Comparison(ShowsItself, ComparedModels[Model]):
         """
         return Text(comparison_code(self))
 
+    @spell_checked
+    def predict_raster(
+        self,
+        rasters: Any,
+        path: str | PathLike[str] | None = None,
+        *,
+        thr: str | float | None = None,
+        scenario: Any = None,
+        crs: Any = None,
+        executor: Executor | None = None,
+    ) -> Projection:
+        """Predict every cell of a map by each response's best model. It needs the `geo` extra.
+
+        There is a band for each response, then the species' `richness` and the highest `novelty`.
+
+        Parameters
+        ----------
+        rasters : path, list or dict
+            A layer for each predictor, as for `extract`.
+        path : str or path, optional
+            The GeoTIFF to write. Without it, there are only the maps and the areas.
+        thr : float or str, optional
+            For two classes, also write the range at this threshold. Maps and areas use it, or
+            else max_sens_spec.
+        scenario : path, list or dict, optional
+            A second set of those layers, such as a warmer climate, to predict and compare.
+        crs : str or int, optional
+            What the fit's `coords` are in, if not the layers' system; for drawing the sites.
+        executor : concurrent.futures.Executor, optional
+            Where to work on the windows of cells; by default on this machine's cores.
+
+        Returns
+        -------
+        Projection
+        """
+        return Job(projecting(self.best, rasters, path, thr, scenario, crs, executor)).result()
+
+
+class _OnNewRows(Contested[Model], Comparison):
+    """Models and their rivals, judged on the same new rows."""
+
 
 def named_models(result: Model | Comparison) -> list[tuple[str, Model]]:
     if isinstance(result, Model):
@@ -49,8 +96,16 @@ def named_models(result: Model | Comparison) -> list[tuple[str, Model]]:
 
 
 @Task
-def compare(*models: Model, names: Iterable[str] | None = None) -> Steps[Comparison]:
-    """Compare models of the same rows on identical folds.
+@spell_checked
+def compare(
+    *models: Model,
+    names: Iterable[str] | None = None,
+    newdata: Any = None,
+    rivals: Any = None,
+    time: Any = None,
+    groups: Any = None,
+) -> Steps[Comparison]:
+    """Compare models of the same rows on identical folds, or any models on the same new rows.
 
     The folds are those of the first model that respects every model's groups and time order.
     A model that was validated on others, or on none, is validated again.
@@ -60,6 +115,15 @@ def compare(*models: Model, names: Iterable[str] | None = None) -> Steps[Compari
     *models : Model
     names : list of str, optional
         One for each model.
+    newdata : DataFrame, optional
+        Rows that no model was fitted to. Those that all of them predict are scored, and in a
+        series so is persistence.
+    rivals : dict, optional
+        By name, the column of `newdata`, or the values, that an outside model predicts.
+    time : str, array-like or True, optional
+        The times of `newdata`. Dates are noticed by themselves.
+    groups : str or array-like, optional
+        Each new row's site or subject.
 
     Returns
     -------
@@ -67,11 +131,15 @@ def compare(*models: Model, names: Iterable[str] | None = None) -> Steps[Compari
     """
     if len(models) == 1 and isinstance(models[0], list | tuple):
         models = tuple(models[0])
-    if len(models) < 2 or not all(isinstance(model, Model) for model in models):
+    if newdata is None and any(given is not None for given in (rivals, time, groups)):
+        raise ValueError("rivals, time and groups describe newdata, which was not given.")
+    if len(models) < 1 + (newdata is None) or not all(isinstance(one, Model) for one in models):
         raise ValueError("compare needs two or more fitted models, as in compare(first, second).")
     labels = _distinct_names(models) if names is None else names_of(names)
     if len(set(labels)) != len(models):
         raise ValueError(f"names must give {len(models)} different names, one for each model.")
+    if newdata is not None:
+        return _on_new_rows(dict(zip(labels, models, strict=True)), newdata, rivals, time, groups)
     for model in models:
         _check_comparable(models[0], model)
     validated = [model for model in models if model.validation]
@@ -91,7 +159,27 @@ def compare(*models: Model, names: Iterable[str] | None = None) -> Steps[Compari
     return Comparison(refitted, labels, {})
 
 
-def _distinct_names(models: Iterable[Model]) -> list[str]:
+def _on_new_rows(
+    models: dict[str, Model], newdata: Any, rivals: Any, time: Any, groups: Any
+) -> Comparison:
+    if not isinstance(rivals, Mapping):
+        columns = [] if rivals is None else [rivals] if is_name(rivals) else list(rivals)
+        if not all(isinstance(column, str) for column in columns):
+            raise ValueError("rivals must give each its name, as in {'SAC-SMA': 'sacsma_flow'}.")
+        rivals = dict(zip(columns, columns, strict=True))
+    rivals = {str(name): values for name, values in rivals.items()}
+    if both := set(rivals) & set(models):
+        raise ValueError(f"A model and a rival are both named {quoted(both)}. Rename one.")
+    first, *others = models.values()
+    for other in others:
+        _check_same_response(first, other)
+    contest = contest_of(models, newdata, rivals, time, groups)
+    return _OnNewRows(list(models.values()), list(models), {}, contest=contest)
+
+
+def _distinct_names(models: tuple[Model, ...]) -> list[str]:
+    if len(models) == 1:
+        return [models[0].method]
     return [
         f"{n}: {model.method}, {model.recipe.in_brief(model)}" for n, model in enumerate(models, 1)
     ]
@@ -101,19 +189,23 @@ def _check_comparable(first: Model, second: Model) -> None:
     if first.rows is None or second.rows is None:
         raise ValueError(
             "A model that was imported, or saved without its rows, cannot be cross-validated, so "
-            "it cannot be compared. Judge each on the same new rows with validann(model, "
-            "newdata=...), or use vn.estimator, or save with include_rows=True."
+            "it cannot be compared that way. Pass newdata= to compare them on new rows, or use "
+            "vn.estimator, or save with include_rows=True."
         )
+    _check_same_response(first, second)
+    if not _same_rows(first.rows, second.rows):
+        raise ValueError(
+            f"The models were fitted to different rows or weights ({len(first.rows):,} and "
+            f"{len(second.rows):,} rows). Fit both to one table, with its gaps dropped first."
+        )
+
+
+def _check_same_response(first: Model, second: Model) -> None:
     if (first.response.name, first.levels) != (second.response.name, second.levels):
         raise ValueError(
             "The models have different responses or classes "
             f"({quoted([first.response.name, second.response.name])}), so their errors cannot be "
             "compared. Use sweep for several responses."
-        )
-    if not _same_rows(first.rows, second.rows):
-        raise ValueError(
-            f"The models were fitted to different rows or weights ({len(first.rows):,} and "
-            f"{len(second.rows):,} rows). Fit both to one table, with its gaps dropped first."
         )
 
 
@@ -150,7 +242,7 @@ def _on_folds_of(reference: Model, model: Model) -> Steps[Model]:
             "cv=other_model.folds."
         )
     # The choices made inside each fold must respect the same groups and order.
-    dependence = ("groups", "time", "steps", "blocks", "hidden")
+    dependence = ("groups", "group_labels", "time", "steps", "blocks", "hidden")
     rows = replace(model.rows, **{name: getattr(reference.rows, name) for name in dependence})
     by_group = reference.validation.new_groups
     problem = replace(

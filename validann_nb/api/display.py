@@ -1,10 +1,11 @@
 """How an object shows itself when left on a cell's last line."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from ..views.display import as_html, as_text, charts_of
+from ..views.display import as_html, as_text
+from ..views.pages import full_page
+from .charts import Charts
 
 
 class Text(str):
@@ -26,6 +27,7 @@ class ShowsItself:
 
 class HasCharts(ShowsItself):
     @cached_property
-    def charts(self) -> Mapping[str, Any]:
-        """Altair charts by name."""
-        return charts_of(self)
+    def charts(self) -> Charts:
+        """Altair charts by name. Its `save` writes one as SVG, PNG, PDF or CSV."""
+        subject: Any = self
+        return Charts(full_page(subject).figures)

@@ -1,5 +1,6 @@
 """The model that users hold."""
 
+from concurrent.futures import Executor
 from dataclasses import fields
 from io import BytesIO
 from os import PathLike
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..checks import one_of, real_number, spell_checked, true_or_false
+from ..checks import one_of, spell_checked, true_or_false
 from ..data.folds import Splitter
 from ..data.labels import Label
 from ..data.scheme import Fold
@@ -17,6 +18,7 @@ from ..fitting.equations import equations, listed_weights, named_weights, networ
 from ..fitting.model import FittedModel
 from ..fitting.territory import FAR_OUTSIDE, beyond_ranges
 from ..notes import warn
+from ..stats.thresholds import named_for
 from ..store.model_file import load_model, save_model
 from ..store.workbook import WORKBOOK, as_typed, write_workbook
 from ..validation.profiles import typical_row
@@ -24,12 +26,14 @@ from ..views.display import as_text
 from ..views.sections.maps import map_of_sites
 from ..words import count
 from ..writing import write_atomically
-from .display import ShowsItself, Text
+from .display import HasCharts, Text
+from .job import Job
+from .projection import Projection, projecting
 
 _ROWS_CHECKED_IN_FULL = 20_000
 
 
-class Model(ShowsItself, FittedModel):
+class Model(HasCharts, FittedModel):
     """A fitted or imported model: a network, an ensemble of them, or a scikit-learn estimator.
 
     Attributes
@@ -69,7 +73,8 @@ class Model(ShowsItself, FittedModel):
             With a gap where a predictor that the model needs has one.
         """
         model, values, index = self._to_predict(data)
-        return self.response.decode(model.decide(values, self._threshold(thr))[0], index)
+        cut = None if thr is None else self.threshold_of(thr)
+        return self.response.decode(model.decide(values, cut)[0], index)
 
     def _to_predict(self, data: Any) -> tuple[Self, Array, pd.Index]:
         model, values, index = self.reading(data)
@@ -124,27 +129,6 @@ class Model(ShowsItself, FittedModel):
             columns = pd.MultiIndex.from_product([self.levels, columns], names=["class", "member"])
         return pd.DataFrame(outputs.swapaxes(0, 1).reshape(len(columns), -1).T, index, columns)
 
-    def _threshold(self, thr: str | float | None) -> float | None:
-        if thr is None:
-            return None
-        if not self.response.is_binary:
-            raise ValueError(f"thr applies to two classes, which '{self.response.name}' is not.")
-        self._check_chances()
-        if isinstance(thr, str) and self.thresholds:
-            return self.thresholds[one_of("thr", thr, self.thresholds)]
-        return real_number("thr", thr, 0, 1)
-
-    def _check_chances(self) -> None:
-        if not self.response.is_classes:
-            raise ValueError(
-                f"'{self.response.name}' is continuous, so it has no class probabilities. "
-                "Use predict or predict_interval."
-            )
-        if not self.predictor.gives_chances:
-            raise ValueError(
-                "This estimator gives no probabilities. Use predict, or fit it with vn.estimator."
-            )
-
     def predict_proba(self, data: Any) -> pd.DataFrame:
         """Give the probability of each class.
 
@@ -158,7 +142,7 @@ class Model(ShowsItself, FittedModel):
         DataFrame
             A column for each class.
         """
-        self._check_chances()
+        self.check_chances()
         model, values, index = self._to_predict(data)
         return pd.DataFrame(self.response.chances(model.outputs(values)).T, index, self.levels)
 
@@ -198,9 +182,46 @@ class Model(ShowsItself, FittedModel):
             Columns `prediction`, `lower` and `upper`.
         """
         model, values, index = self._to_predict(data)
-        lower, upper = model.bounds(values, level, one_of("of", of, ("row", "mean")))
-        columns = {"prediction": model.outputs(values)[0], "lower": lower, "upper": upper}
-        return pd.DataFrame(columns, index)
+        middle, (lower, upper) = model.with_bounds(values, level, one_of("of", of, ("row", "mean")))
+        return pd.DataFrame({"prediction": middle, "lower": lower, "upper": upper}, index)
+
+    @spell_checked
+    def predict_raster(
+        self,
+        rasters: Any,
+        path: str | PathLike[str] | None = None,
+        *,
+        thr: str | float | None = None,
+        scenario: Any = None,
+        crs: Any = None,
+        executor: Executor | None = None,
+    ) -> Projection:
+        """Predict every cell of a map. It needs the `geo` extra.
+
+        Band 1 is the prediction, suitability or class. Then come `novelty` and `spread`.
+
+        Parameters
+        ----------
+        rasters : path, list or dict
+            A layer for each predictor, as for `extract`.
+        path : str or path, optional
+            The GeoTIFF to write. Without it, there are only the maps and the areas.
+        thr : float or str, optional
+            For two classes, also write the range at this threshold. Maps and areas use it, or
+            else max_sens_spec.
+        scenario : path, list or dict, optional
+            A second set of those layers, such as a warmer climate, to predict and compare.
+        crs : str or int, optional
+            What the fit's `coords` are in, if not the layers' system; for drawing the sites.
+        executor : concurrent.futures.Executor, optional
+            Where to work on the windows of cells; by default on this machine's cores.
+
+        Returns
+        -------
+        Projection
+        """
+        models = {self.response.name: self}
+        return Job(projecting(models, rasters, path, thr, scenario, crs, executor)).result()
 
     def suitability_map(self, sites: Any, coords: Any = None) -> Any:
         """Map the positive class's probability.
@@ -279,12 +300,12 @@ class Model(ShowsItself, FittedModel):
             raise AttributeError(
                 "This model has no performance, which needs two classes and cross-validation."
             )
-        return self.threshold_scores
+        return named_for(self.response, self.threshold_scores)
 
     @property
     def published_performance(self) -> pd.DataFrame:
         """The same by flexsdm's method, which flatters."""
-        return self._detail("published_performance", "ESM")
+        return named_for(self.response, self._detail("published_performance", "ESM"))
 
     def _detail(self, name: str, owner: str) -> Any:
         if (detail := getattr(self.details, name, None)) is None:

@@ -12,10 +12,10 @@ from ..fitting.problem import new_seed
 from ..validation.diagnostics import checked_model
 from ..words import quoted, suggestion
 from .comparison import Comparison
-from .display import ShowsItself
+from .display import HasCharts
 
 
-class Optimum(ShowsItself, BestSettings):
+class Optimum(HasCharts, BestSettings):
     """The result of `optimise`."""
 
 

@@ -40,7 +40,7 @@ def report(
 
     Parameters
     ----------
-    subject : Model, Validation, Assessment, Comparison or Optimum
+    subject : Model, Validation, Assessment, Comparison, Optimum or Projection
     path : str or path
     title : str, optional
     author : str, optional

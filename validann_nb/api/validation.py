@@ -13,12 +13,13 @@ from ..fitting.weight_orders import finite_vector
 from ..methods.imported import imported_network
 from ..notes import warn
 from ..stats.classes import overall
-from ..stats.metrics import all_metrics
+from ..stats.metrics import all_metrics, kling_gupta
 from ..stats.moments import summary_statistics
 from ..stats.predictions import Predictions
-from ..validation.coverage import coverage
+from ..validation import breakdowns
+from ..validation.coverage import coverage, usual_bounds
 from ..validation.diagnostics import Diagnostics, checked_model, diagnose, diagnose_on
-from ..validation.given import PairedRows, given_series, new_rows, predicted_rows
+from ..validation.given import PairedRows, given_series, new_rows, own_groups, predicted_rows
 from ..validation.judgement import Judgement
 from ..validation.profiles import GRIDS
 from ..words import count
@@ -26,11 +27,19 @@ from .display import HasCharts
 from .model import Model
 
 
+def _rows_in_words(pairs: Predictions) -> str:
+    """As a Series' name, which is printed with it."""
+    if pairs.source == "training":
+        return "training rows, which flatter the model; quote held_out_metrics"
+    return pairs.rows
+
+
 class Validation(HasCharts, Judgement):
     """The result of `validann`. A part that the inputs do not allow is None.
 
     `metrics`, `residuals` and the three summaries are of the rows that you gave, or else of the
-    training rows. For a classifier the metrics are those of `assess`, and there are no residuals.
+    training rows; `kge` and the scores of parts are then of the held-out rows. For a classifier
+    the metrics are those of `assess`, and there are no residuals.
     """
 
     @property
@@ -46,10 +55,12 @@ class Validation(HasCharts, Judgement):
         if pairs is None:
             return None
         if pairs.response.is_classes:
-            return overall(pairs)
-        if pairs is self.diagnostics.pairs:
-            return self.diagnostics.metrics.values
-        return all_metrics(pairs, self.diagnostics.n_weights).values
+            values = overall(pairs)
+        elif pairs is self.diagnostics.pairs:
+            values = self.diagnostics.metrics.values
+        else:
+            values = all_metrics(pairs, self.diagnostics.n_weights).values
+        return values.rename(_rows_in_words(pairs))
 
     @cached_property
     def metrics(self) -> pd.Series | None:
@@ -64,7 +75,32 @@ class Validation(HasCharts, Judgement):
     @cached_property
     def coverage(self) -> pd.DataFrame | None:
         """How often 90% intervals hold, by range of the prediction."""
-        return coverage(self.diagnostics)
+        pairs, bounds = self.diagnostics.pairs, usual_bounds(self.diagnostics)
+        return None if pairs is None or bounds is None else coverage(pairs, bounds)
+
+    @property
+    def kge(self) -> pd.Series | None:
+        """`KGE` with its parts `r`, `alpha` and `beta`, and `KGE2012` with its `gamma`."""
+        pairs = self.diagnostics.pairs
+        if pairs is None or pairs.response.is_classes:
+            return None
+        return pd.Series(kling_gupta(pairs), name=_rows_in_words(pairs))
+
+    @cached_property
+    def by_group(self) -> pd.DataFrame | None:
+        """Scores for each of `groups`."""
+        pairs, groups = self.diagnostics.pairs, self.diagnostics.groups
+        return None if pairs is None or groups is None else breakdowns.by_group(pairs, groups)
+
+    @cached_property
+    def by_season(self) -> pd.DataFrame | None:
+        """Scores for each quarter of the year, from December."""
+        return self.diagnostics.pairs and breakdowns.by_season(self.diagnostics.pairs)
+
+    @cached_property
+    def by_range(self) -> pd.DataFrame | None:
+        """Errors in the lowest 30% of the observations, and then up to 70, 90, 98 and 100%."""
+        return self.diagnostics.pairs and breakdowns.by_range(self.diagnostics.pairs)
 
     @property
     def residuals(self) -> pd.Series | None:
@@ -129,7 +165,7 @@ def validann(
     time : str, array-like or True, optional
         The rows' times, or True if they are in time order. Dates are noticed by themselves.
     groups : str or array-like, optional
-        Each row's site or subject. Only rows of one group are neighbours.
+        Each row's site or subject. Each is scored, and only rows of one are neighbours.
     gap_codes : bool
         Whether numbers such as -999 in `obs` and `sim`, far outside the rest, count as gaps.
 
@@ -155,7 +191,11 @@ def validann(
             f"There are gaps in {count(diagnostics.given.dropped, 'row')}, and na_rm is False. "
             "Fill them, or pass na_rm=True to leave those rows out."
         )
-    return Validation(diagnostics)
+    if model is not None and diagnostics.given is None:
+        named = model.settings.get("groups") if model.rows and model.rows.group_labels else None
+        own = named if groups is None and isinstance(named, str) else groups
+        diagnostics = replace(diagnostics, own_groups=own_groups(model, own))
+    return Validation(replace(diagnostics, names_groups=groups is not None))
 
 
 def _with_model(

@@ -35,13 +35,23 @@ def read_coordinates(table: TypedTable, names: Sequence[str]) -> Array:
     return np.array([as_numbers(table.column(name, "coords"), name) for name in names])
 
 
-def likely_coordinates(table: pd.DataFrame) -> list[str]:
+def are_swapped(names: Sequence[str]) -> bool:
+    """By their names alone."""
+    return any(
+        all(re.fullmatch(p, name, re.IGNORECASE) for p, name in zip(pair, names[::-1], strict=True))
+        for pair in _PAIRS[:2]
+    )
+
+
+def likely_coordinates(table: pd.DataFrame, surely: bool = True) -> list[str]:
     numeric = [name for name in table if is_numeric(table[name])]
     for patterns in _PAIRS:
         found = [[n for n in numeric if re.fullmatch(p, n, re.IGNORECASE)] for p in patterns]
         names = [names[0] for names in found if names]
         # x and y can be anything, unless they are as large as metres on a map.
-        if len(names) == 2 and (patterns[0] != "x" or table[names].abs().max().min() > 50_000):
+        if len(names) == 2 and (
+            patterns[0] != "x" or not surely or table[names].abs().max().min() > 50_000
+        ):
             return names
     return []
 

@@ -68,6 +68,7 @@ def prepare(
     coords: Any = None,
     kind: str | None = None,
     positive: Any = None,
+    background: bool = False,
     missing: str = "drop",
     categorical: Any = None,
     gap_codes: bool = True,
@@ -132,6 +133,9 @@ def prepare(
         target, columns = target.iloc[kept], {n: c.iloc[kept] for n, c in columns.items()}
 
     described = describe_response(target, target_name, kind, positive, target_name in as_spelt)
+    if true_or_false("background", background) and not described.is_binary:
+        raise ValueError(f"background=True needs two classes, which '{target_name}' is not.")
+    described = replace(described, background=bool(background))
     encoding = Encoding(
         tuple(
             replace(
@@ -156,6 +160,7 @@ def prepare(
         gap_counts,
         int(incomplete.sum()),
         read_coordinates(typed, coords)[:, kept] if coords else None,
+        group_labels=() if group is None else tuple(map(str, group.iloc[kept].unique())),
     )
     _check_variation(rows, described, encoding)
     described, encoding = with_spans(described, encoding, rows, codes)

@@ -14,6 +14,7 @@ from .labels import Label, check_spelling, codes_of, holds_measurements, levels_
 from .table import as_numbers, is_date
 
 KINDS = ("continuous", "nominal", "ordinal")
+PRESENCE, BACKGROUND = "presence", "background"
 _OTHER_NAMES = {"regression": "continuous", "classes": "nominal", "classification": "nominal"}
 
 
@@ -26,6 +27,13 @@ class Response:
     gap_codes: GapCodes = NOTHING_KNOWN
     output_per_class: bool = False  # even of two classes, as with nnet's class.ind
     family: str = "gaussian"  # of a continuous response
+    background: bool = False  # whether the user said that the other class is background sites
+
+    @property
+    def has_background(self) -> bool:
+        """Whether presences stand against sites at which nobody looked."""
+        spelt = [str(level).lower() for level in self.levels][:: 1 if self.positive else -1]
+        return self.background or spelt == [BACKGROUND, PRESENCE]
 
     @property
     def is_classes(self) -> bool:

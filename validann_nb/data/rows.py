@@ -40,6 +40,7 @@ class FittedRows:
     blocks: Array | None = None  # of sites, where those are held out whole
     hidden: HiddenGroups | None = None
     past: int | None = None  # the predictor that is the response's latest value
+    group_labels: tuple[str, ...] = ()  # by code, of the groups that the user named
 
     def __len__(self) -> int:
         return len(self.kept)

@@ -89,7 +89,7 @@ def steps_in_time(time: Array | None, groups: Array | None, rows: int) -> Array:
     """
     if time is None and groups is None:
         return np.arange(rows)
-    moments = np.arange(float(rows)) if time is None else _on_one_scale(time)
+    moments = np.arange(float(rows)) if time is None else on_one_scale(time)
     order = np.lexsort([moments] if groups is None else [moments, groups])
     waits = np.ones(max(rows - 1, 0)) if time is None else np.diff(moments[order])
     if groups is not None:
@@ -101,7 +101,7 @@ def steps_in_time(time: Array | None, groups: Array | None, rows: int) -> Array:
     return steps
 
 
-def _on_one_scale(time: Array) -> Array:
+def on_one_scale(time: Array) -> Array:
     """Where a daily series has no weekends, Monday follows Friday."""
     if time.dtype.kind != "M":
         return time

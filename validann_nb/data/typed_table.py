@@ -15,6 +15,9 @@ class TypedTable:
     def __init__(self, data: Any, argument: str = "data") -> None:
         self.frame = as_table(data, argument)
         self.has_names, self.has_index = has_names(data), own_index(data) is not None
+        # To hand back with more columns: the user's own, if that has the same names.
+        is_own = isinstance(data, pd.DataFrame) and list(data) == list(self.frame)
+        self.as_given: pd.DataFrame = data if is_own else self.frame
         self._types: dict[str, str] = {}
         self._dates: dict[str, pd.Series | None] = {}
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from threading import Lock, Thread
 from typing import Any, TypeVar
@@ -49,15 +50,33 @@ class _BlasLimit:
 one_blas_thread = _BlasLimit()
 
 
+_has_one_core = ContextVar("has_one_core", default=False)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For one of several tasks that run side by side."""
+    token = _has_one_core.set(True)
+    try:
+        with one_blas_thread():
+            yield
+    finally:
+        _has_one_core.reset(token)
+
+
 @cache
-def worker_count() -> int:
+def core_count() -> int:
     try:
         Thread(target=int).start()
     except RuntimeError:  # Python in a browser has no threads
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return cores or 1
+
+
+def worker_count() -> int:
     # The interpreter lock is held between array operations, so more threads only queue for it.
-    return min(cores or 1, 4)
+    return 1 if _has_one_core.get() else min(core_count(), 4)
 
 
 def map_on_cores(work: Callable[[T], R], items: Sequence[T]) -> list[R]:

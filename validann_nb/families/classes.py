@@ -33,6 +33,15 @@ class Classes(Family):
     def is_ordered(self) -> bool:
         return self.response.kind == "ordinal" and self.response.outputs > 2
 
+    @property
+    def explained_scores(self) -> str:
+        if not self.response.has_background:
+            return self.scores_in_words
+        return (
+            "This AUC is the chance that a presence ranks above a background site. 0.5 is "
+            "guessing, and even a perfect model stays below 1."
+        )
+
     def targets(self, y: Array, weights: Array, act_out: str, scale: bool) -> Targets:
         """Unless ordered, by first appearance, so that the spelling of labels cannot matter."""
         if self.response.outputs == 1:

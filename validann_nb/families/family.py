@@ -52,6 +52,10 @@ class Family(ABC):
     def is_ordered(self) -> bool:
         return False
 
+    @property
+    def explained_scores(self) -> str:
+        return self.scores_in_words
+
     def objection(self, y: Array) -> str | None:
         """Why it does not suit these values, if it does not."""
         return None

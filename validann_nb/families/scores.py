@@ -1,6 +1,8 @@
 """Headline scores, their uncertainty, and that of a difference between two sets of predictions."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,15 +33,23 @@ def score_table(rows: dict[str, Predictions]) -> pd.DataFrame:
 
 def _margin(pairs: Predictions, units: Array, values: Array) -> float:
     """Half the 95% interval of their mean. `units` numbers the rows that vary independently."""
+    return _reach(pairs, units) * float(np.linalg.norm(_unit_totals(pairs, units, values)))
+
+
+def _unit_totals(pairs: Predictions, units: Array, values: Array) -> Array:
     weights = pairs.weights
-    totals = np.bincount(units, (values - mean(values, weights)) * weights)[np.bincount(units) > 0]
-    freedom = max(len(totals) - 1, 1)
-    error = np.linalg.norm(totals / weights.sum()) * np.sqrt(len(totals) / freedom)
+    return np.bincount(units, (values - mean(values, weights)) * weights) / weights.sum()
+
+
+def _reach(pairs: Predictions, units: Array) -> float:
+    """What turns the length of the units' totals into half a 95% interval."""
+    count = int(np.count_nonzero(np.bincount(units)))
+    freedom = max(count - 1, 1)
     # Folds share training rows, so the plain standard error is too small; this allows for it.
-    widening = np.sqrt(2) if pairs.source == "held-out" else 1
+    widening = np.sqrt(count / freedom * (2 if pairs.source == "held-out" else 1))
     if pairs.response.is_binary:
         freedom = min(freedom, max(_units_of_rarer_class(pairs, units), 2))
-    return float(special.stdtrit(freedom, 0.975) * error * widening)
+    return float(special.stdtrit(freedom, 0.975) * widening)
 
 
 def _units_of_rarer_class(pairs: Predictions, units: Array) -> Any:
@@ -78,12 +88,13 @@ class Difference(NamedTuple):
     upper: float
 
 
-def difference(first: Predictions, second: Predictions, units: Array) -> Difference:
-    """From the paired losses of the same rows."""
-    family, weights = family_of(first.response), first.weights
-    losses = family.losses(first), family.losses(second)
-    change = losses[0] - losses[1]
-    average = mean(change, weights)
-    margin = _margin(first, units, change)
-    factor = family.error_per_loss(mean(losses[0], weights), mean(losses[1], weights))
-    return Difference(average * factor, (average - margin) * factor, (average + margin) * factor)
+def differences(lines: Sequence[Predictions], units: Array) -> Iterator[Difference]:
+    """Of each line from every later one, by the paired losses of the same rows."""
+    family, first = family_of(lines[0].response), lines[0]
+    means = [mean(family.losses(line), first.weights) for line in lines]
+    totals = np.array([_unit_totals(first, units, family.losses(line)) for line in lines])
+    reach = _reach(first, units)
+    for a, b in combinations(range(len(lines)), 2):
+        average, margin = means[a] - means[b], reach * np.linalg.norm(totals[a] - totals[b])
+        factor = family.error_per_loss(means[a], means[b])
+        yield Difference(*(factor * float(average + end) for end in (0, -margin, margin)))

@@ -46,6 +46,13 @@ class Ensemble(FittedPredictor):
         """The networks whose spread is shown: an ensemble's members, or a network's restarts."""
         return self if self.is_single else self.active
 
+    @property
+    def least(self) -> float:
+        """That it can predict."""
+        if self.floor is not None:
+            return self.floor
+        return self.offset if self.arch.act_out == "exp" else -np.inf
+
     def take(self, members: Array | slice) -> "Ensemble":
         return replace(self, weights=self.weights[members], shares=self.shares[members])
 
@@ -105,10 +112,38 @@ class Ensemble(FittedPredictor):
         """(outputs, rows), or with `each` (members, outputs, rows)."""
 
         def run(weights: Array, table: Array) -> Array:
-            outputs = self.offset + self.scale * forward(self.arch, weights, self._fed(table))[1]
-            return outputs if self.floor is None else np.maximum(outputs, self.floor, out=outputs)
+            return self._of_members(weights, self._fed(table))
 
         return self._over_rows(run, encoding, values, each, cells_per_row(self.arch))
+
+    def _of_members(self, weights: Array, fed: Array) -> Array:
+        outputs = forward(self.arch, weights, fed)[1]
+        if (self.offset, self.scale) != (0, 1):
+            outputs = self.offset + self.scale * outputs
+        return outputs if self.floor is None else np.maximum(outputs, self.floor, out=outputs)
+
+    def mean_and_spread(
+        self, encoding: Encoding, values: Array, about: Array | None = None
+    ) -> Array:
+        """(the prediction and its peers' standard deviation, outputs, rows).
+
+        Given typical inputs to measure from, it works in single precision, twice as fast.
+        """
+        peers, origin, dtype = self.peers, np.zeros((1 + self.arch.inputs, 1)), "f8"
+        weights = peers.weights.copy()
+        if about is not None:
+            origin[1:], dtype = self._fed(about[:, None])[1:], "f4"
+            for bias, from_inputs in input_weights(self.arch, weights):
+                bias += from_inputs @ origin[1:, 0]
+        weights, used = weights.astype(dtype), np.flatnonzero(peers.shares)
+        shares = peers.shares[used].astype(dtype)
+
+        def run(_: Array, table: Array) -> Array:
+            each = self._of_members(weights, (self._fed(table) - origin).astype(dtype, copy=False))
+            own = each if len(used) == len(each) else each[used]
+            return np.array([np.tensordot(shares, own, 1), each.std(axis=0)])
+
+        return peers._over_rows(run, encoding, values, True, cells_per_row(self.arch))
 
     def derivatives(self, encoding: Encoding, values: Array, each: bool = False) -> Array:
         """(outputs, inputs, rows), or with `each` a first axis of members."""
@@ -117,8 +152,7 @@ class Ensemble(FittedPredictor):
             fed = self._fed(table)
             slopes = self.scale * input_derivatives(self.arch, weights, fed)
             if self.floor is not None:
-                outputs = self.offset + self.scale * forward(self.arch, weights, fed)[1]
-                slopes *= (outputs > self.floor)[:, :, None]
+                slopes *= (self._of_members(weights, fed) > self.floor)[:, :, None]
             return slopes if self.warp is None else slopes * self.warp.slopes(table)
 
         return self._over_rows(run, encoding, values, each, self.arch.outputs * self.arch.inputs)

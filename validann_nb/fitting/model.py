@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..checks import one_of, real_number
 from ..data.encoding import NEW_GROUP, Encoding
 from ..data.labels import Label
 from ..data.mixture import Mixture, find_mixture
@@ -28,7 +29,7 @@ from .held_out import HeldOut, predictions_for
 from .predictor import FittedPredictor
 from .problem import DEFAULT_OPTIONS, Problem, threshold_rule
 from .territory import Territory, beyond_ranges, territory_of
-from .uncertainty import held_out_spread, member_spread, widths_of
+from .uncertainty import held_out_spread, widths_of, with_spread
 
 
 @dataclass(frozen=True)
@@ -135,11 +136,23 @@ class FittedModel:
             return self.digest.score_intervals
         lines = {}
         if validation := self.validation:
-            lines["held_out"] = self.scheme.clusters()[validation.tested]
+            lines["held_out"] = self.tested_units
             if validation.new_groups:
                 units = self.scheme.of_hidden_groups().clusters()
                 lines["new_groups"] = units[validation.new_groups.tested]
         return interval_table({k: (self.cross_validated[k], units) for k, units in lines.items()})
+
+    @cached_property
+    def tested_units(self) -> Array:
+        """For each held-out prediction, a code shared by those whose errors are not independent."""
+        assert self.validation is not None
+        return self.scheme.clusters()[self.validation.tested]
+
+    @property
+    def past(self) -> int | None:
+        """The predictor that is the response's latest value."""
+        known = self.digest or self.rows
+        return known.past if known else None
 
     @property
     def hidden_groups(self) -> str | None:
@@ -209,6 +222,31 @@ class FittedModel:
         decided, chances = self.response.decide(self.outputs(values), cut)
         return decided, chances if self.predictor.gives_chances else None
 
+    def check_chances(self) -> None:
+        if not self.response.is_classes:
+            raise ValueError(
+                f"'{self.response.name}' is continuous, so it has no class probabilities. "
+                "Use predict or predict_interval."
+            )
+        if not self.predictor.gives_chances:
+            raise ValueError(
+                "This estimator gives no probabilities. Use predict, or fit it with vn.estimator."
+            )
+
+    def threshold_of(self, thr: str | float) -> float:
+        if not self.response.is_binary:
+            raise ValueError(f"thr applies to two classes, which '{self.response.name}' is not.")
+        self.check_chances()
+        if isinstance(thr, str) and self.thresholds:
+            return self.thresholds[one_of("thr", thr, self.thresholds)]
+        return real_number("thr", thr, 0, 1)
+
+    @property
+    def range_threshold(self) -> float:
+        """One half would leave a rare species with no range at all."""
+        own = self.predictor.threshold
+        return own if self.settings.get("thr") else self.thresholds.get("max_sens_spec", own)
+
     def outputs_of_fits(self, values: Array) -> Array:
         """(the model and then each of its members, restarts or folds, outputs, rows)."""
         if self.networks is not None:
@@ -275,6 +313,9 @@ class FittedModel:
 
     def bounds(self, values: Array, level: float, of: str = "row") -> Array:
         """(lower and upper, rows)."""
+        return self.with_bounds(values, level, of)[1]
+
+    def with_bounds(self, values: Array, level: float, of: str) -> tuple[Array, Array]:
         if self.response.is_classes:
             raise ValueError(f"'{self.response.name}' is classes; use predict_proba instead.")
         if not self.tested_rows:
@@ -283,12 +324,13 @@ class FittedModel:
                 "Fit it with cross-validation, which is the default."
             )
         check_level(level, self.tested_rows)
-        spreads = member_spread(self.predictor, self.encoding, values)
-        given = self.outputs(values)[0], spreads, self.novelty_of(values), level, of
+        predictions, spreads = with_spread(self.predictor, self.encoding, values)
+        given = predictions, spreads, self.novelty_of(values), level, of
         bounds = {line: widths.bounds(*given) for line, widths in self.widths.items()}
         ids = [predictor.is_id for predictor in self.encoding.predictors]
         strangers = (values[ids] == NEW_GROUP).any(axis=0)
-        return np.where(strangers, bounds.get("new_groups", bounds["held_out"]), bounds["held_out"])
+        own = bounds["held_out"]
+        return predictions, np.where(strangers, bounds.get("new_groups", own), own)
 
     @property
     def has_usual_intervals(self) -> bool:
@@ -340,7 +382,7 @@ class FittedModel:
             return self
         return replace(
             self,
-            response=replace(self.response, positive=code),
+            response=replace(self.response, positive=code, background=False),
             predictor=self.predictor.mirrored() if self.response.outputs == 1 else self.predictor,
             validation=self.validation and self.validation.mirrored(),
             details=self.recipe.mirrored_details(self.details),

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ..checks import real_number, true_or_false, whole_number
+from ..checks import executor_or_none, real_number, true_or_false, whole_number
 from ..data.dependence import with_dependence
 from ..data.folds import (
     folds_to_deal,
@@ -37,6 +37,7 @@ class Options(TypedDict, total=False):
     coords: Any
     kind: str | None
     positive: Any
+    background: bool
     thr: Any
     sens: float
     missing: str
@@ -49,6 +50,7 @@ class Options(TypedDict, total=False):
 
 DEFAULT_OPTIONS: dict[str, Any] = dict.fromkeys(Options.__annotations__) | {
     "cv": "auto",
+    "background": False,
     "sens": 0.9,
     "missing": "drop",
     "gap_codes": True,
@@ -124,8 +126,7 @@ def new_problem(
     settings: dict[str, Any] = {**DEFAULT_OPTIONS, **options}
     cv, scale, executor = settings.pop("cv"), settings.pop("scale"), settings.pop("executor")
     seed = new_seed(settings.pop("seed"))
-    if executor is not None and not hasattr(executor, "submit"):
-        raise ValueError("executor must be a concurrent.futures.Executor, or None.")
+    executor_or_none(executor)
     table = TypedTable(data)
     reserved = partition_columns(table.frame, cv)
     rule = threshold_rule(settings.pop("thr"), settings.pop("sens"))
@@ -174,6 +175,9 @@ OPTIONS_DOC = """\
         Overrides what the response looks like.
     positive : label, optional
         The positive one of two classes; by default the later.
+    background : bool
+        Whether the other class is background sites, and not absences. The labels "presence" and
+        "background" say so by themselves.
     thr : str or list of str, optional
         For two classes, the thresholds to report; all by default. `predict` then uses
         max_sens_spec, or the first of these if that is not among them, in place of one half.

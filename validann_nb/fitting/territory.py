@@ -23,6 +23,14 @@ class Territory:
     whitening: Array  # makes each ellipsoid a sphere of radius 1
     centres: Array  # (clusters, whitened inputs)
 
+    def middle(self, encoding: Encoding) -> Array:
+        """A typical value of every input."""
+        inputs = np.zeros(len(encoding.indicators))
+        for predictor, span in zip(encoding.predictors, encoding.spans, strict=True):
+            inputs[span.start] = np.mean(predictor.gap_codes.span or 0)
+        inputs[self.inputs] = self.origin
+        return inputs
+
     def distances(self, encoding: Encoding, values: Array) -> Array:
         shifted = np.nan_to_num(encoding.expand(values)[self.inputs] - self.origin[:, None])
         return np.sqrt(_squared_distances(self.centres, self.whitening @ shifted).min(axis=0))

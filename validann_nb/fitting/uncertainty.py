@@ -14,29 +14,23 @@ from .ensemble import Ensemble
 from .held_out import HeldOut
 from .predictor import FittedPredictor
 
-_ROWS_AT_ONCE = 50_000
 # A surface also errs by its bias, which the gap between training and held-out errors omits.
 _ALLOWANCE_FOR_BIAS = 1.3
 
 
-def member_spread(predictor: FittedPredictor, encoding: Encoding, values: Array) -> Array:
-    """The standard deviation over an ensemble's members or a network's restarts."""
-    spreads = np.zeros(values.shape[1])
-    if isinstance(predictor, Ensemble):
-        for first in range(0, len(spreads), _ROWS_AT_ONCE):
-            some = slice(first, first + _ROWS_AT_ONCE)
-            with np.errstate(all="ignore"):
-                spreads[some] = predictor.peers.outputs(encoding, values[:, some], each=True)[
-                    :, 0
-                ].std(0)
-    return np.nan_to_num(spreads, posinf=1e100).clip(max=1e100)
+def with_spread(
+    predictor: FittedPredictor, encoding: Encoding, values: Array
+) -> tuple[Array, Array]:
+    """The predictions, and the standard deviation over members or restarts."""
+    if not isinstance(predictor, Ensemble):
+        return predictor.outputs(encoding, values)[0], np.zeros(values.shape[1])
+    predictions, spreads = predictor.mean_and_spread(encoding, values)[:, 0]
+    return predictions, np.nan_to_num(spreads, posinf=1e100).clip(max=1e100)
 
 
 def held_out_spread(held_out: HeldOut, encoding: Encoding, rows: FittedRows) -> Array:
     pairs = zip(held_out.predictors, held_out.folds, strict=True)
-    return np.hstack(
-        [member_spread(one, encoding, rows.values[:, fold.test]) for one, fold in pairs]
-    )
+    return np.hstack([with_spread(one, encoding, rows.values[:, f.test])[1] for one, f in pairs])
 
 
 def widths_of(errors: Predictions, spreads: Array, training: Predictions, inputs: int) -> Widths:

@@ -22,6 +22,7 @@ from ..views.blocks import Section
 from ..views.sections.networks import network_section
 from ..words import listed
 
+UNKNOWN_DATA = "# `data` is the table that was fitted."
 _SHORT_LISTS = ("predictors", "categorical", "thr", "coords", "start", "par_of")
 
 
@@ -193,7 +194,7 @@ class FittingMethod(Method):
             if k not in list(self.defaults)[: list(self.defaults).index("data")]
         }
         lines = [*imports, "import validann_nb as vn", ""]
-        lines.append(model.data_code or "# `data` is the table that was fitted.")
+        lines.append(model.data_code or UNKNOWN_DATA)
         if variables := [f"`{v}`" for v in settings.values() if isinstance(v, Variable)]:
             lines.append(f"# Define {listed(variables)} as for that fit.")
         if model.stopped and not self.can_stop_early:

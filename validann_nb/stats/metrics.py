@@ -44,6 +44,15 @@ METRICS = {
 }
 
 
+KGE_PARTS = {
+    "r": "KGE's first part: the correlation",
+    "alpha": "Its second: the predictions' standard deviation over the observations'",
+    "beta": "Its third: the predictions' mean over the observations'",
+    "KGE2012": "Kling's form of 2012, with gamma in place of alpha",
+    "gamma": "The predictions' coefficient of variation over the observations'",
+}
+
+
 class Metrics(NamedTuple):
     values: pd.Series
     reasons: dict[str, str]  # why each undefined metric is so
@@ -62,6 +71,25 @@ def error_scores(pairs: Predictions) -> dict[str, float]:
     }
 
 
+def _level(pairs: Predictions) -> np.float64:
+    """The observations' mean. Only rounding keeps that of centred data from zero."""
+    level = np.float64(mean(pairs.obs, pairs.weights))
+    return np.float64(0) if abs(level) < 1e-12 * np.abs(pairs.obs).max() else level
+
+
+def kling_gupta(pairs: Predictions) -> dict[str, float]:
+    """KGE, and each of KGE_PARTS; NaN where it would divide by 0."""
+    obs, sim, weights = pairs.obs, pairs.pred, pairs.weights
+    with np.errstate(all="ignore"):
+        spreads = [np.sqrt(np.square(centred(line, weights)) @ weights) for line in (sim, obs)]
+        r, alpha = correlation(obs, sim, weights), spreads[0] / spreads[1]
+        beta = mean(sim, weights) / _level(pairs)
+        gamma = alpha / beta if np.isfinite(beta) else np.nan
+        first, second = (1 - np.linalg.norm([r - 1, one - 1, beta - 1]) for one in (alpha, gamma))
+    values = zip(["KGE", *KGE_PARTS], [first, r, alpha, beta, second, gamma], strict=True)
+    return {name: float(value) if np.isfinite(value) else np.nan for name, value in values}
+
+
 def all_metrics(pairs: Predictions, n_weights: int | None) -> Metrics:
     pairs = pairs.in_sequence()
     # Divisions by zero are found afterwards, and given their reason.
@@ -78,18 +106,12 @@ def _of_levels(pairs: Predictions, n_weights: int | None) -> dict[str, float]:
     obs, sim, error, weights = pairs.obs, pairs.pred, pairs.residuals, pairs.weights
     scores = {name: np.float64(value) for name, value in error_scores(pairs).items()}
     rows, k = sample_size(weights), np.nan if n_weights is None else n_weights
-    level, largest = np.float64(mean(obs, weights)), np.abs(error).max()
-    if abs(level) < 1e-12 * np.abs(obs).max():
-        level = np.float64(0)  # only rounding keeps the total of centred data from zero
+    level, largest = _level(pairs), np.abs(error).max()
     volume = level if obs.max() > 0 else np.float64(0)  # a series below zero has none
     deviation = np.abs(centred(obs, weights))
-    spread_ratio = np.sqrt(
-        np.square(centred(sim, weights)) @ weights / (np.square(deviation) @ weights)
-    )
-    r, peak = correlation(obs, sim, weights), obs.max() - sim.max()
+    kge, peak = kling_gupta(pairs), obs.max() - sim.max()
     sse = weights.sum() * scores["RMSE"] ** 2
     fourth = mean(np.square(np.square(error / (largest or 1))), weights)
-    distance = np.linalg.norm([r - 1, spread_ratio - 1, mean(sim, weights) / level - 1])
     return scores | {
         "AME": largest,
         "PDIFF": peak,
@@ -99,12 +121,12 @@ def _of_levels(pairs: Predictions, n_weights: int | None) -> dict[str, float]:
         "RAE": 100 * scores["MAE"] / mean(deviation, weights),
         "PEP": 100 * peak / max(obs.max(), np.float64(0)),
         "RVE": 100 * scores["ME"] / volume,
-        "RSqr": r**2,
+        "RSqr": kge["r"] ** 2,
         "IoAd": 1 - sse / (np.square(np.abs(sim - level) + deviation) @ weights),
         "VE": 1 - scores["MAE"] / volume,
-        "KGE": 1 - distance,
+        "KGE": kge["KGE"],
         "SSE": sse,
-        "R": r,
+        "R": kge["r"],
     }
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from ..arrays import Array
 from ..checks import one_of, real_number, spell_checked
 from ..data.gap_codes import codes_in_words, find_gap_codes
+from ..data.response import Response
 from ..data.table import as_column, as_numbers, names_of
 from ..notes import warn
 from .classes import agreement, two_class_counts
@@ -40,6 +41,33 @@ STATISTICS = {
     "CRPS": "1 minus the Brier score",
     "IMAE": "1 minus the mean absolute error",
 }
+
+
+# Background sites are no absences. These keep a meaning under another name, and these have none.
+AGAINST_BACKGROUND = {
+    "TNR": "the share of the background that is outside the range",
+    "TSS": "TPR + TNR_bg - 1",
+    "AUC": "how often a presence ranks above a background site",
+}
+_NEED_ABSENCES = ("W_TPR_TNR", "SORENSEN", "JACCARD", "KAPPA", "MCC", "CRPS", "IMAE")
+
+
+def statistics_for(response: Response, names: list[str]) -> dict[str, str]:
+    """Those of them that have a meaning, and what each is then called."""
+    if not response.has_background:
+        return dict(zip(names, names, strict=True))
+    return {
+        n: f"{n}_bg" if n in AGAINST_BACKGROUND else n for n in names if n not in _NEED_ABSENCES
+    }
+
+
+def named_for(response: Response, performance: pd.DataFrame) -> pd.DataFrame:
+    if not response.has_background:
+        return performance
+    names = {"thr_value": "thr_value", "n_presences": "n_presences", "n_absences": "n_background"}
+    for old, new in statistics_for(response, list(STATISTICS)).items():
+        names |= {f"{old}_{kind}": f"{new}_{kind}" for kind in ("mean", "sd")}
+    return performance.filter(names).rename(columns=names)
 
 
 def threshold_names(thr: Any) -> list[str]:

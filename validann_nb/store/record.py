@@ -78,6 +78,7 @@ def to_record(model: FittedModel) -> Record:
             "positive": response.positive,
             "output_per_class": response.output_per_class,
             "family": response.family,
+            "background": response.background,
         },
         "predictors": [
             _column_record(p) | {"gap_input": p.gap_input, "is_id": p.is_id}
@@ -111,6 +112,7 @@ def from_record(record: Record) -> FittedModel:
             positive=response["positive"],
             output_per_class=response["output_per_class"],
             family=response["family"],
+            background=response.get("background", False),
         ),
         Encoding(tuple(predictors), record["unnamed_columns"]),
         _networks(record["networks"]),
@@ -147,6 +149,7 @@ def _rows_record(rows: FittedRows) -> Record:
     return _pick(rows, _ROWS) | {
         "index": index_record(rows.index),
         "gaps": list(rows.gaps.items()),
+        "group_labels": rows.group_labels,
         "hidden_groups": rows.hidden and _pick(rows.hidden, _HIDDEN),
     }
 
@@ -154,7 +157,10 @@ def _rows_record(rows: FittedRows) -> Record:
 def _rows(record: Record) -> FittedRows:
     hidden = record["hidden_groups"] and HiddenGroups(**_fields(record["hidden_groups"], _HIDDEN))
     index, gaps = index_from(record["index"]), dict(record["gaps"])
-    return FittedRows(index=index, gaps=gaps, hidden=hidden, **_fields(record, _ROWS))
+    labels = tuple(record.get("group_labels", ()))
+    return FittedRows(
+        index=index, gaps=gaps, hidden=hidden, group_labels=labels, **_fields(record, _ROWS)
+    )
 
 
 def _networks_record(networks: Any) -> Record:

@@ -37,13 +37,24 @@ def _fields(column: pd.Series, is_text: bool) -> list[str]:
     return np.array([*texts, ""], dtype=object)[codes].tolist()
 
 
+def _header(table: pd.DataFrame) -> bytes:
+    # The BOM tells Excel that it is UTF-8.
+    return (",".join(_quoted(str(name)) for name in table) + "\n").encode("utf-8-sig")
+
+
+def table_like(table: pd.DataFrame) -> FileKind:
+    return FileKind("a table of these columns", lambda p: first_bytes(p).startswith(_header(table)))
+
+
 def write_csv(
-    table: pd.DataFrame, path: str | PathLike[str], text_columns: Collection[str] = ()
+    table: pd.DataFrame,
+    path: str | PathLike[str],
+    text_columns: Collection[str] = (),
+    kind: FileKind = SCORED_FILE,
 ) -> None:
     """Cells that spell a number are written bare, except in `text_columns`."""
-    with write_atomically(path, SCORED_FILE) as file:
-        # The BOM tells Excel that it is UTF-8.
-        file.write((",".join(_quoted(str(name)) for name in table) + "\n").encode("utf-8-sig"))
+    with write_atomically(path, kind) as file:
+        file.write(_header(table))
         for first in range(0, len(table), _ROWS_AT_ONCE):
             some = table.iloc[first : first + _ROWS_AT_ONCE]
             columns = [_fields(column, name in text_columns) for name, column in some.items()]

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ..arrays import Array
-from ..checks import within_limit
+from ..checks import needs, within_limit
 from ..data.encoding import Predictor
 from ..fitting.equations import networks_of
 from ..fitting.model import FittedModel
@@ -160,14 +160,11 @@ class _Sheets:
 
 def write_workbook(model: FittedModel, rows: list[list[Any]], file: BinaryIO) -> None:
     """`rows` are the predictors' values as the user would type them."""
-    try:
-        from openpyxl import Workbook
-        from openpyxl.cell import WriteOnlyCell
-        from openpyxl.styles import Font
-    except ImportError:
-        raise ValueError(
-            "A workbook needs openpyxl. Install it with: pip install 'validann_nb[export]'"
-        ) from None
+    needs("openpyxl", "A workbook", "export")
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+
     sheets = _Sheets(model)
     _check_size(sheets, len(rows))
     book = Workbook(write_only=True)

@@ -1,5 +1,6 @@
 """Several models judged on the same folds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -7,8 +8,10 @@ from typing import Generic, TypeVar
 
 import pandas as pd
 
-from ..families.scores import Difference, difference
+from ..arrays import Array
+from ..families.scores import Difference, differences
 from ..fitting.model import FittedModel
+from ..stats.predictions import Predictions
 
 M = TypeVar("M", bound=FittedModel)
 BEST, TIED, WORSE = "best", "cannot be told apart", "worse"
@@ -67,17 +70,21 @@ class ComparedModels(Generic[M]):
     @cached_property
     def differences(self) -> pd.DataFrame:
         """The first model's error minus the second's, for every pair with the same response."""
-        lines = [
-            (self.names[a], self.names[b], *paired_difference(self.models[a], self.models[b]))
-            for numbers in self.by_response().values()
-            for a, b in combinations(numbers, 2)
-        ]
-        return pd.DataFrame(lines, columns=["first", "second", "difference", "lower", "upper"])
+        tables = []
+        for numbers in self.by_response().values():
+            lines = {self.names[n]: self.models[n].cross_validated["held_out"] for n in numbers}
+            tables.append(differences_of(lines, self.models[numbers[0]].tested_units))
+        return pd.concat([table for table in tables if len(table)] or tables, ignore_index=True)
+
+
+def differences_of(lines: Mapping[str, Predictions], units: Array) -> pd.DataFrame:
+    pairs = zip(combinations(lines, 2), differences(list(lines.values()), units), strict=True)
+    columns = ["first", "second", "difference", "lower", "upper"]
+    return pd.DataFrame([(*names, *gap) for names, gap in pairs], columns=columns)
 
 
 def paired_difference(
     first: FittedModel, second: FittedModel, against: str = "held_out"
 ) -> Difference:
-    assert first.validation is not None
     pairs = first.cross_validated["held_out"], second.cross_validated[against]
-    return difference(*pairs, first.scheme.clusters()[first.validation.tested])
+    return next(differences(pairs, first.tested_units))

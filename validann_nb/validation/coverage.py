@@ -15,17 +15,21 @@ from .diagnostics import Diagnostics
 _FEWEST_PER_RANGE = 15
 
 
-def coverage(diagnostics: Diagnostics) -> pd.DataFrame | None:
-    """By range of the prediction: its `middle`, `rows`, the share `covered` and mean `width`."""
+def usual_bounds(diagnostics: Diagnostics) -> Array | None:
+    """(lower and upper, pairs), with widths that those rows had no part in."""
     model, pairs, new = diagnostics.model, diagnostics.pairs, diagnostics.new
     if model is None or pairs is None or not model.has_usual_intervals:
         return None
     if len(pairs) < 2 * _FEWEST_PER_RANGE or pairs.source == "given":
         return None
     if pairs.source == "new" and new is not None:
-        lower, upper = model.bounds(new.values[:, pairs.positions], USUAL_LEVEL)
-    else:
-        lower, upper = _from_other_folds(model, pairs)
+        return model.bounds(new.values[:, pairs.positions], USUAL_LEVEL)
+    return _from_other_folds(model, pairs)
+
+
+def coverage(pairs: Predictions, bounds: Array) -> pd.DataFrame:
+    """By range of the prediction: its `middle`, `rows`, the share `covered` and mean `width`."""
+    lower, upper = bounds
     ranges = min(5, len(pairs) // _FEWEST_PER_RANGE)
     rank = np.argsort(np.argsort(pairs.pred, kind="stable")) * ranges // len(pairs)
     held = (lower <= pairs.obs) & (pairs.obs <= upper)

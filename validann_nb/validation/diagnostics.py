@@ -31,6 +31,8 @@ class Diagnostics:
     # Scales the evidence that a finding needs, to tell a close call. Each rule raises it to a power
     # that suits how much its statistic varies between deals.
     bar: float = 1.0
+    own_groups: pd.Series | None = None  # of the model's own rows
+    names_groups: bool = False  # whether the user asked for scores by group
 
     @cached_property
     def pairs(self) -> Predictions | None:
@@ -76,6 +78,15 @@ class Diagnostics:
         return places[:, self._own_rows] if isinstance(places, np.ndarray) else None
 
     @property
+    def groups(self) -> pd.Series | None:
+        """The name of each pair's group."""
+        if (given := self.given) is not None:
+            return (
+                None if given.group_labels is None else pd.Series(given.group_labels[given.groups])
+            )
+        return None if self.own_groups is None else self.own_groups.iloc[self._own_rows]
+
+    @property
     def replicates(self) -> list["Diagnostics"]:
         """The same for each deal of the folds, or the first two dozen."""
         validation = self.model.validation if self.model and self.given is None else None
@@ -91,7 +102,7 @@ class Diagnostics:
                 return None
             return model.scores.drop("training").join(model.score_intervals)
         lines, pairs = {"given": given.pairs}, given.pairs
-        past = getattr(model and (model.digest or model.rows), "past", None)
+        past = model.past if model else None
         last = None if past is None or self.is_classes else self.predictor_of_pairs(past)
         if last is not None:
             lines["persistence"] = replace(pairs, pred=np.where(np.isnan(last), pairs.pred, last))

@@ -57,7 +57,8 @@ class Effects:
         )
         curves += level[:, None] - curves @ shares[:, None] / shares.sum()
         # Sums of local changes can stray a little beyond what any prediction could be.
-        return curves.clip(*(self.model.family.possible_range or (-np.inf, np.inf)))
+        least = self.model.networks.least if self.model.networks else -np.inf
+        return curves.clip(*(self.model.family.possible_range or (least, np.inf)))
 
     def _accumulated(self, number: int, grid: Array) -> Array:
         """Apley and Zhu's local effects: each step is taken by the rows that are nearest to it."""

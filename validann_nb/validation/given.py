@@ -43,6 +43,18 @@ class PairedRows:
     dropped: int
     groups: Array | None = None  # of each pair
     coordinates: Array | None = None
+    group_labels: pd.Index | None = None  # by code
+
+    def of_positions(self, positions: Array) -> "PairedRows":
+        """Only the pairs of these rows of the table; the others count as dropped."""
+        kept = self.pairs.positions.searchsorted(positions)
+        return PairedRows(
+            self.pairs.take(kept),
+            self.dropped + len(self.pairs) - len(kept),
+            None if self.groups is None else self.groups[kept],
+            None if self.coordinates is None else self.coordinates[:, kept],
+            self.group_labels,
+        )
 
     @property
     def clusters(self) -> Array:
@@ -61,9 +73,11 @@ def complete_pairs(
     columns: tuple[Array, Array, Array | None],
     index: pd.Index,
     time: Array | None = None,
-    groups: Array | None = None,
+    labels: pd.Series | None = None,
 ) -> PairedRows:
+    """`labels` name each row's group."""
     obs, pred, prob = columns
+    groups, names = (None, None) if labels is None else pd.factorize(labels, use_na_sentinel=False)
     rows = len(obs)
     weights, steps = np.ones(rows), steps_in_time(time, groups, rows)
     # Without times the two are equal, and keeping one spares an array as long as the data.
@@ -86,12 +100,10 @@ def complete_pairs(
             "Check the data for empty columns."
         )
     if len(kept) < rows:
-        return PairedRows(
-            pairs.take(kept), rows - len(kept), None if groups is None else groups[kept]
-        )
+        return PairedRows(pairs, 0, groups, None, names).of_positions(kept)
     # Results are worked out on first use, by when the user may have changed the arrays given.
     own = replace(pairs, obs=obs.copy(), pred=pred.copy(), time=copy(time))
-    return PairedRows(own, 0, groups)
+    return PairedRows(own, 0, groups, None, names)
 
 
 def beside_obs(obs: Any, values: Any, shaped: Any, argument: str) -> Any:
@@ -104,10 +116,26 @@ def beside_obs(obs: Any, values: Any, shaped: Any, argument: str) -> Any:
     return line_up(shaped, argument, "obs", index, by_label)
 
 
-def _group_codes(table: TypedTable, groups: Any) -> Array | None:
-    if groups is None or groups is False:
+def _groups_in(table: TypedTable, groups: Any) -> pd.Series | None:
+    return None if groups is None or groups is False else table.column(groups, "groups")
+
+
+def own_groups(model: FittedModel, groups: Any) -> pd.Series | None:
+    """The group of each row that a model was fitted to, by name or from values."""
+    if (rows := model.rows) is None or groups is None or groups is False:
         return None
-    return pd.factorize(table.column(groups, "groups"), use_na_sentinel=False)[0]
+    if not is_name(groups):
+        return TypedTable(pd.DataFrame(index=rows.index)).column(groups, "groups").iloc[rows.kept]
+    codes = rows.hidden.codes if rows.groups is None and rows.hidden else rows.groups
+    if groups == model.settings.get("groups") and rows.group_labels and codes is not None:
+        return pd.Series(np.array(rows.group_labels, object)[codes])
+    for predictor, line in zip(model.encoding.predictors, rows.values, strict=True):
+        if predictor.name == groups:
+            names = np.array(predictor.level_names, object)
+            return pd.Series(names[line.astype(int)] if predictor.levels else line)
+    raise ValueError(
+        f"The model kept no column '{groups}'. Pass its values, as in groups=data[{groups!r}]."
+    )
 
 
 def title_of(column: pd.Series, fallback: str) -> str:
@@ -135,7 +163,7 @@ def given_series(
         (*values, None),
         observed.index,
         time_of(table, time).values,
-        _group_codes(table, groups),
+        _groups_in(table, groups),
     )
 
 
@@ -204,9 +232,7 @@ def predicted_rows(
         named.append(model.rows and model.rows.hidden and model.rows.hidden.column)
         groups = next((name for name in named if isinstance(name, str) and name in table), None)
     times = time_of(typed, time, [observed.name]).values
-    given = complete_pairs(
-        response, "new", columns, table.index, times, _group_codes(typed, groups)
-    )
+    given = complete_pairs(response, "new", columns, table.index, times, _groups_in(typed, groups))
     if (coords := model.settings.get("coords")) and set(coords) <= set(table):
         given = replace(
             given, coordinates=read_coordinates(typed, coords)[:, given.pairs.positions]

@@ -43,7 +43,9 @@ def skill_in_words(diagnostics: Diagnostics) -> str:
         sentences.append(
             f"Repeating the last value errs by {number(scores.loc['persistence', 'RMSE'])}."
         )
-    if classes:
+    if pairs.response.has_background:
+        sentences.append(_range(diagnostics, pairs))
+    elif classes:
         sentences.append(_decisions(diagnostics, pairs, rows))
     return " ".join(filter(None, sentences))
 
@@ -71,6 +73,11 @@ def _auc(line: pd.Series) -> str:
 
 def _ranking(line: pd.Series, pairs: Predictions) -> str:
     response = pairs.response
+    if response.has_background:
+        return (
+            f"it ranks a presence above a background site {percent(line['AUC'])} of the time: "
+            f"{_auc(line).replace('AUC', 'presence-background AUC')}, where chance gets 0.5"
+        )
     own = (
         f"a row of '{response.levels[response.positive]}'"
         if response.is_binary
@@ -78,6 +85,15 @@ def _ranking(line: pd.Series, pairs: Predictions) -> str:
     )
     share = percent(line["AUC"])
     return f"it ranks {own} above another {share} of the time: {_auc(line)}, where chance gets 0.5"
+
+
+def _range(diagnostics: Diagnostics, pairs: Predictions) -> str:
+    if (suited := _suited_threshold(diagnostics, pairs, pairs.response.positive)) is None:
+        return ""
+    return (
+        f"From a suitability of {number(suited[0], 2)} up, its range holds {percent(suited[1])} of "
+        f"the presences and covers {percent(1 - suited[2])} of the background."
+    )
 
 
 def _decisions(diagnostics: Diagnostics, pairs: Predictions, rows: str) -> str:

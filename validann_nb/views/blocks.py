@@ -85,6 +85,7 @@ class Figure(Block):
     wide: bool = False
     folded: bool = False
     is_linked: bool = False  # whether points selected in it are marked in the others
+    numbers: Callable[[], pd.DataFrame] | None = None  # to save, if not those that it draws
 
     def chart(self) -> Chart:
         """An ordinary Altair chart that carries its data."""

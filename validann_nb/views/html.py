@@ -12,6 +12,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from ..resources import resource_folder
 from .blocks import Block, Control, Figure, Page, Section
 from .charts.base import PALETTE, Chart, alt
+from .numbers import Column, columns_drawn, numbers_table, whole_table
 
 # Times, and the x values of panels on different scales, differ in digits that the rest can spare.
 _FINE_FIELDS = ("when", "value")
@@ -63,7 +64,9 @@ class Scene:
 
     specs: dict[str, Any] = field(default_factory=dict)
     controls: dict[str, Any] = field(default_factory=dict)
-    _tables: dict[int, tuple[str, pd.DataFrame]] = field(default_factory=dict)
+    numbers: dict[str, dict[str, list[Column]]] = field(default_factory=dict)  # to save
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    _names: dict[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, page: Page) -> "Scene":
@@ -82,18 +85,40 @@ class Scene:
                 chart = block.build(self._draw)
                 # As a part of a page, the chart is also kept clear of the user's Altair theme.
                 self.specs[key] = chart.to_dict(validate=False, context={"top_level": False})
+            if block.numbers is None:
+                self.numbers[key] = columns_drawn(self.specs[key], self._tables)
+            else:
+                self.numbers[key] = {self._named(table := block.numbers()): whole_table(table)}
+
+    def _named(self, table: pd.DataFrame) -> str:
+        name = self._names.setdefault(id(table), f"table{len(self._names)}")
+        self._tables[name] = table
+        return name
 
     def _draw(self, table: pd.DataFrame) -> Chart:
-        name, _ = self._tables.setdefault(id(table), (f"table{len(self._tables)}", table))
-        return alt.Chart(alt.NamedData(name))
+        return alt.Chart(alt.NamedData(self._named(table)))
+
+    def numbers_of(self, key: str) -> pd.DataFrame:
+        return numbers_table(self.numbers[key], self._tables)
+
+    def standing_alone(self, key: str) -> dict[str, Any]:
+        """A chart's specification, with the scene's tables in it."""
+        datasets = {
+            name: [
+                dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+            ]
+            for name, columns in self.as_json()["tables"].items()
+        }
+        return self.specs[key] | {"datasets": datasets}
 
     def as_json(self) -> dict[str, Any]:
         tables = {
             name: {str(key): _column(values) for key, values in table.items()}
-            for name, table in self._tables.values()
+            for name, table in self._tables.items()
         }
         return {
             "specs": self.specs,
+            "numbers": {key: list(columns.items()) for key, columns in self.numbers.items()},
             "controls": self.controls,
             "tables": tables,
             "palette": PALETTE,

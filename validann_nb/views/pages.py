@@ -5,36 +5,41 @@ from typing import Any
 
 from ..decisions.optimum import BestSettings
 from ..fitting.model import FittedModel
+from ..rasters.projection import Projected
 from ..validation.assessment import ClassJudgement, Shown
 from ..validation.comparison import ComparedModels
+from ..validation.contest import Contested
 from ..validation.diagnostics import Diagnostics, diagnose
 from ..validation.judgement import Judgement
 from ..words import count, listed
 from .blocks import Block, Page, Section, Table
 from .sections import comparison as compared
 from .sections.classes import class_sections, cost_tables, info_table
+from .sections.contest import contest_heading, contest_section
 from .sections.decision import decision_heading, decision_section
 from .sections.errors import error_sections
 from .sections.learning import learning_sections
 from .sections.maps import map_section
 from .sections.profiler import profiler_of, profiler_sections
+from .sections.projection import projection_heading, projection_section
 from .sections.record import left_out_table, record_section, settings_table
 from .sections.structure import structure_section
 from .sections.verdict import verdict_section
 
 _OF_THE_BEST = (
     *("verdicts", "findings", "observed_predicted", "residual_predicted", "confusion", "roc"),
+    "presences_by_suitability",
     *("importance", "effects", "ternary"),
 )
 _TOO_LONG = ("weights", "equations")
-_ON_THE_FIRST_SCREEN = ("observed_predicted", "confusion", "importance")
+_ON_THE_FIRST_SCREEN = ("observed_predicted", "confusion", "presences_by_suitability", "importance")
 # Beyond this many responses, a page gives their scores but not each best model in detail.
 _MOST_IN_DETAIL = 6
 
 
 # Any statistic of fewer rows than this comes close to being their values.
 _FEWEST_TO_SUMMARISE = 10
-Subject = FittedModel | Judgement | ComparedModels | BestSettings
+Subject = FittedModel | Judgement | ComparedModels | BestSettings | Projected
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,8 @@ TO_THEIR_OWNER = Disclosure()
 def check_subject(subject: Any) -> None:
     if not isinstance(subject, Subject):
         raise ValueError(
-            "Expected a model, a result of validann, assess or optimise, or a comparison, "
-            f"not a {type(subject).__name__}."
+            "Expected a model, a comparison, or a result of validann, assess, optimise or "
+            f"predict_raster, not a {type(subject).__name__}."
         )
 
 
@@ -87,6 +92,10 @@ def full_page(subject: Subject, shown: Disclosure = TO_THEIR_OWNER, sites: Any =
     """`sites` are rows to map, for a model that has coordinates."""
     if isinstance(subject, BestSettings):
         return _decision_page(subject, shown)
+    if isinstance(subject, Projected):
+        return _projection_page(subject, shown)
+    if isinstance(subject, Contested):
+        return _contest_page(subject, shown)
     if isinstance(subject, ComparedModels):
         return _comparison_page(subject, shown, in_detail=True)
     judgement = _judgement_of(subject, shown)
@@ -150,17 +159,51 @@ def _decision_page(best: BestSettings, shown: Disclosure) -> Page:
         )
     judgements = {name: _judgement_of(model, shown) for name, model in best.models.items()}
     leading = [decision_section(best, judgements), *_shared_profiler(judgements, shown, best)]
-    if best.among is None and len(judgements) == 1:
-        own = full_page(next(iter(judgements.values())), shown).sections
-        rest = [section for section in own if section.name != "profiler"]
-    else:
-        rest = []
-        for number, (name, judgement) in enumerate(judgements.items(), 1):
-            scores = compared.scores_of_response(best.among, name) if best.among else []
-            blocks = _in_detail(judgement, shown, "" if scores else "scores", "code")
-            rest.append(Section(f"response-{number}", name, "", [*scores, *blocks], f"{number}-"))
-        rest.append(record_section(None))
+    rest = [one for one in _of_models(judgements, shown, best.among) if one.name != "profiler"]
     return Page(*decision_heading(best), [*leading, *rest])
+
+
+def _of_models(
+    judgements: dict[str, Judgement], shown: Disclosure, among: ComparedModels | None = None
+) -> list[Section]:
+    """What follows a result that rests on these models, which were the best `among` those."""
+    if among is None and len(judgements) == 1:
+        return full_page(next(iter(judgements.values())), shown).sections
+    sections = []
+    for number, (name, judgement) in enumerate(judgements.items(), 1):
+        scores = compared.scores_of_response(among, name) if among else []
+        if len(judgements) <= _MOST_IN_DETAIL:
+            blocks = _in_detail(judgement, shown, "" if scores else "scores", "code")
+        else:
+            blocks = verdict_section(judgement, shown.include_rows).blocks
+        sections.append(Section(f"response-{number}", name, "", [*scores, *blocks], f"{number}-"))
+    return [*sections, record_section(None)]
+
+
+def _projection_page(projected: Projected, shown: Disclosure) -> Page:
+    """Whether to trust it comes first, and then the maps."""
+    judgements = {name: _judgement_of(model, shown) for name, model in projected.models.items()}
+    sections = [
+        replace(one, title="Sites", blocks=[b for b in one.blocks if b.name != "map"])
+        if one.name == "space"
+        else one
+        for one in _of_models(judgements, shown)
+    ]
+    maps = projection_section(projected, judgements, shown.include_rows)
+    return Page(*projection_heading(projected), [maps, *sections])
+
+
+def _contest_page(contested: Contested, shown: Disclosure) -> Page:
+    """The comparison, and then the best of the models on those rows."""
+    contest, (best,) = contested.contest, contested.best.values()
+    if not shown.include_rows and len(contest.given.pairs) < _FEWEST_TO_SUMMARISE:
+        raise ValueError("Statistics of so few rows give them away. Pass include_rows=True.")
+    name = contested.names[contested.models.index(best)]
+    first, *rest, _ = full_page(Judgement(contest.judged[name]), shown).sections
+    own = [replace(first, title=f"Verdict on {name}"), *rest]
+    sections = [contest_section(contest, shown.include_rows)]
+    sections += [replace(section, scope="model-") for section in own]
+    return Page(*contest_heading(contest), [*sections, record_section(contested)])
 
 
 def _shared_profiler(
@@ -207,6 +250,11 @@ def summary_page(subject: Subject, in_full: bool = False, brief: bool = False) -
     if isinstance(subject, BestSettings):
         judgements = {name: _judgement_of(model) for name, model in subject.models.items()}
         return Page(*decision_heading(subject), [decision_section(subject, judgements)])
+    if isinstance(subject, Projected):
+        judgements = {name: _judgement_of(model) for name, model in subject.models.items()}
+        return Page(*projection_heading(subject), [projection_section(subject, judgements)])
+    if isinstance(subject, Contested):
+        return Page(*contest_heading(subject.contest), [contest_section(subject.contest, True)])
     if isinstance(subject, ComparedModels):
         return _comparison_page(subject, TO_THEIR_OWNER, in_detail=False)
     if brief and isinstance(subject, Judgement):
@@ -229,7 +277,11 @@ def summary_page(subject: Subject, in_full: bool = False, brief: bool = False) -
 def _assessment_summary(assessment: ClassJudgement) -> Page:
     shown = assessment.shown
     names = ["info", "costs", "findings"] if shown.summary else ["costs"]
-    names += ["counts", "overall", "by_class", "more_by_class"] if shown.confusion else []
+    names += (
+        ["counts", "overall", "by_class", "more_by_class", "against_background"]
+        if shown.confusion
+        else []
+    )
     page = full_page(assessment).only(*names)
     blocks = page.sections[0].blocks
     for position, block in enumerate(blocks):

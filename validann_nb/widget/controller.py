@@ -13,6 +13,7 @@ from ..api.model import Model
 from ..engine.trainer import Steps
 from ..fitting.crossval import StoppedError
 from ..methods import METHODS, offered_methods
+from ..methods.method import UNKNOWN_DATA
 from ..settings import SETTINGS, start_fit
 from ..store.model_file import check_can_be_stored
 from ..words import count, listed
@@ -151,7 +152,7 @@ def _on_shared_rows(runs: list[Run]) -> Source | None:
     if sources or not isinstance(source, Source) or len({rows.tobytes() for rows in kept}) == 1:
         return None
     lost = np.setdiff1d(np.arange(len(source.table)), reduce(np.intersect1d, kept))
-    loading = source.code or "# `data` is the table that was fitted."
+    loading = source.code or UNKNOWN_DATA
     code = f"{loading}\ndata = data[~np.isin(range(len(data)), {lost.tolist()})]"
     table = source.table[~np.isin(range(len(source.table)), lost)]
     return Source(table, source.name, f"import numpy as np\n{code}")

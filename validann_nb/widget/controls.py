@@ -16,7 +16,7 @@ from .parts import Field, box, field_for, same_options, set_visible
 from .pickers import Ticks
 from .sources import Source
 
-_ABOUT_ONE_TABLE = ("positive", "kind", "partition", "start")
+_ABOUT_ONE_TABLE = ("positive", "background", "kind", "partition", "start")
 _MORE_RESPONSES = "Further columns to predict, each with its own model, in the same run."
 
 

@@ -26,7 +26,8 @@ from .controller import Choices, Controller, Run
 from .controls import Controls
 from .data_area import DataArea
 from .limits import Limits
-from .parts import Field, box, field_for, folded, framed, set_visible
+from .parts import Field, box, folded, framed, set_visible, typed_fields
+from .preparation import PreparationArea
 from .runner import Runner
 from .sources import Source
 from .viewer import Viewer
@@ -91,9 +92,12 @@ class Lab:
         self.second_area = area(
             "Judge on", "Later rows, say, with the same columns.", self._judge_on
         )
+        areas = self.data_area, self.second_area
+        self.preparation = PreparationArea(self.controls, areas, self._shared)
         more = {
             "Advanced settings": self.controls.advanced,
             "A second table": self.second_area.widget,
+            "Lags, later rows and layers": self.preparation.widget,
         }
         self._settings = folded(Settings=widgets.VBox([self.controls.basic, folded(**more)]))
         button = self.messages.button
@@ -108,9 +112,7 @@ class Lab:
         self.history_area = HistoryArea(self._controller, self._return_to, self._compare)
         author = Field("Your name", self.author, "It stands under the report's title.")
         notes = Field("Notes", self.notes, "What you did, and what you conclude.")
-        self.deciding = {
-            setting.name: field_for(setting).add_class("vn-row") for setting in DECIDING
-        }
+        self.deciding = typed_fields(DECIDING, self._shared)
         self.decide_button = self.messages.button(
             "Decide", "With the model on show", self._show_run
         )
@@ -118,10 +120,8 @@ class Lab:
             "Download workbook", "Live formulas", self._download_workbook
         )
         decide = box(self.decide_button, self.workbook_button, style="vn-actions")
-        for field in self.deciding.values():
-            field.control.placeholder = ""
         panes = {
-            "Decide: goals, costs and a workbook": widgets.VBox(
+            "Decide: goals, costs, comparisons and a workbook": widgets.VBox(
                 [box(*self.deciding.values(), style="vn-fields"), decide]
             ),
             "Name and notes for the report": box(
@@ -221,10 +221,9 @@ class Lab:
 
     def _judged(self, run: Run) -> Subject:
         """With the second table, goals or costs, if there are any and they suit the run."""
-        second, typed = (
-            self.second_area.source,
-            {n: f.control.value for n, f in self.deciding.items()},
-        )
+        second, source = self.second_area.source, run.choices and run.choices.source
+        typed = {name: field.control.value for name, field in self.deciding.items()}
+        typed |= source.preparation if isinstance(source, Source) else {}
         try:
             return decided(run.result, typed, second and second.for_judging(run.model))
         except ValueError as error:
@@ -282,7 +281,8 @@ class Lab:
     def _show_code(self) -> None:
         code = self._controller.shown().model.data_code
         sources = (run.choices and run.choices.source for run in self._controller.runs)
-        files = [s.file for s in sources if isinstance(s, Source) and s.file and s.code in code]
+        origins = (source.origin or source for source in sources if isinstance(source, Source))
+        files = [source.file for source in origins if source.file and source.code in code]
         if files and not self._shared and files[-1].save():
             self.messages.say(f"Your file is now beside the notebook, as {files[-1].place}.")
         self.panel.reveal("code")

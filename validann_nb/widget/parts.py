@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..settings import Setting
+from ..settings import ON_THE_DISK, Setting
 from .pickers import Coordinates, Ticks
 from .wording import in_controls
 
@@ -65,6 +65,12 @@ def field_for(setting: Setting) -> Field:
     else:
         control = widgets.Text(placeholder="auto")
     return Field(setting.label, control, setting.help)
+
+
+def typed_fields(settings: Sequence[Setting], shared: bool) -> dict[str, Field]:
+    """For settings that have no default. On a `shared` server, none that names a file."""
+    offered = [setting for setting in settings if not (shared and setting.name in ON_THE_DISK)]
+    return {s.name: Field(s.label, widgets.Text(), s.help).add_class("vn-row") for s in offered}
 
 
 class Messages(widgets.HTML):

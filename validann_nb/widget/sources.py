@@ -12,12 +12,19 @@ import pandas as pd
 
 from ..api.model import Model
 from ..data.datasets import DATASETS, dataset
+from ..data.response import PRESENCE
 from ..data.roles import default_predictors
 from ..data.table import as_table
 from ..data.typed_table import NUMBERS, TypedTable
 from ..methods import offered_methods
+from ..methods.method import UNKNOWN_DATA
+from ..preparing import prepared
 from ..reading.read import read_table
 from ..settings import READING, read_settings, reading_code
+
+
+def _said(notes: list[warnings.WarningMessage]) -> str:
+    return " ".join(str(note.message) for note in notes if note.category is UserWarning)
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class Source:
     about: str = ""
     response: str | None = None
     file: UploadedFile | None = None
+    origin: "Source | None" = None  # the table that this one was prepared from
+    preparation: dict[str, Any] = field(default_factory=dict)  # how, as it was typed
 
     @classmethod
     def given(cls, data: Any) -> "Source":
@@ -75,10 +84,24 @@ class Source:
         with warnings.catch_warnings(record=True) as notes:
             warnings.simplefilter("always", UserWarning)
             table = file.read()
-        about = " ".join(str(note.message) for note in notes if note.category is UserWarning)
         code = reading_code(file.name if shared else file.place.name, file.options)
         code = f"# The uploaded file must be in the working folder.\n{code}"
-        return cls(table, file.name, code, about, file=file)
+        return cls(table, file.name, code, _said(notes), file=file)
+
+    def prepared(self, typed: dict[str, Any]) -> tuple["Source", "Source | None"]:
+        """The table to fit to, and any later rows to judge on."""
+        origin = self.origin or self
+        with warnings.catch_warnings(record=True) as notes:
+            warnings.simplefilter("always", UserWarning)
+            ready = prepared(origin.table, typed)
+        if not (ready.code or typed.get("layers")):
+            return origin, None
+        code = "\n".join([origin.code or UNKNOWN_DATA, *ready.code])
+        response = PRESENCE if typed.get("random_sites") else origin.response
+        own = Source(ready.table, f"{origin.name}, prepared", code, _said(notes), response)
+        own.origin, own.preparation = origin, typed
+        name = f"{origin.name}, from {typed.get('judge_from')}"
+        return own, None if ready.later is None else Source(ready.later, name)
 
     def for_judging(self, model: Model) -> pd.DataFrame:
         if self.file is None:

@@ -68,7 +68,7 @@ def show(subject: Any, *charts: str) -> None:
 
     Parameters
     ----------
-    subject : Model, Validation, Assessment, Comparison or Optimum
+    subject : Model, Validation, Assessment, Comparison, Optimum or Projection
     *charts : str
         Show only the charts of these names, as in `.charts`.
     """

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..methods import offered_methods
-from ..settings import READING, SETTINGS
+from ..settings import PREPARING, READING, SETTINGS
 from ..words import listed
 
-_BY_NAME = {setting.name: setting for setting in (*SETTINGS, *READING)}
+_BY_NAME = {setting.name: setting for setting in (*SETTINGS, *PREPARING, *READING)}
 _TEXT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _VALUE = rf"{_TEXT}|True|False|None|\d+(?:\.\d+)?|[(\[](?:{_TEXT}|, )+[)\]]"
 _ARGUMENT = re.compile(rf"(?<![\w'])({'|'.join(_BY_NAME)})=({_VALUE})?")

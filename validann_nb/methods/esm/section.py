@@ -52,7 +52,9 @@ def _performance(model: FittedModel) -> list[Block]:
     published = model.details.published_performance
     tables = {"Held out": model.threshold_scores, "flexsdm's method": published}
     lines = {
-        k: with_spread(table, WHOLE).iloc[0] for k, table in tables.items() if table is not None
+        k: with_spread(model.response, table, WHOLE).iloc[0]
+        for k, table in tables.items()
+        if table is not None
     }
     return [
         Table(
@@ -60,7 +62,7 @@ def _performance(model: FittedModel) -> list[Block]:
             "How well it ranks sites",
             "Mean ± standard deviation over folds; BOYCE pools them. flexsdm's method flatters, "
             "because the same folds set the weights and thresholds and then score them. "
-            f"{terms(WHOLE)}",
+            f"{terms(model.response, WHOLE)}",
             pd.DataFrame(lines).T,
             lead="Held out",
         ),
@@ -68,7 +70,7 @@ def _performance(model: FittedModel) -> list[Block]:
             "published_performance",
             "Performance by flexsdm's method (flattering)",
             "Only for comparison with published figures: it reports skill even on pure noise.",
-            with_spread(published, BY_THRESHOLD + OTHERS),
+            with_spread(model.response, published, BY_THRESHOLD + OTHERS),
             folded=True,
         ),
     ]

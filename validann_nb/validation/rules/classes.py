@@ -20,7 +20,7 @@ from .errors import ROWS_FOR_A_TEST
 
 def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
     pairs = diagnostics.pairs
-    if pairs is None or not pairs.response.is_classes:
+    if pairs is None or not pairs.response.is_classes or pairs.response.has_background:
         return
     counts = confusion_counts(pairs)
     ignored = np.flatnonzero((counts.sum(axis=1) == 0) & (counts.sum(axis=0) > 0))
@@ -58,7 +58,9 @@ def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
 
 def gives_probabilities(diagnostics: Diagnostics) -> bool:
     pairs, model = diagnostics.pairs, diagnostics.model
-    return pairs is not None and pairs.prob is not None and not (model and model.recipe.ranks_only)
+    if pairs is None or pairs.prob is None:
+        return False
+    return not (pairs.response.has_background or (model and model.recipe.ranks_only))
 
 
 def miscalibrated(diagnostics: Diagnostics) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ import pandas as pd
 from ...arrays import Array
 from ...data.encoding import Predictor
 from ...data.gap_codes import codes_in_words
+from ...data.lags import holds_the_present
 from ...data.own_past import past_by_values
 from ...data.response import Response
 from ...data.roles import looks_like_id
@@ -110,6 +111,18 @@ def leaking_predictors(model: FittedModel) -> Iterator[Finding]:
     for position, (predictor, values) in enumerate(
         zip(model.encoding.predictors, rows.values, strict=True)
     ):
+        if holds_the_present(predictor.name, model.response.name):
+            yield Finding(
+                "leakage",
+                "problem",
+                PREDICTIVE,
+                f"'{predictor.name}' is made from the response",
+                "Its window starts at 0, and so holds the very value that is to be predicted.",
+                "Leave it out, or start the window at 1.",
+                "importance",
+                fix={"without": predictor.name},
+            )
+            continue
         # An id and the response's past are like it by nature, and have checks of their own.
         if predictor.is_id or (rows.past is not None and _is_a_lag(rows, values, position)):
             continue

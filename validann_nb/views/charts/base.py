@@ -93,9 +93,11 @@ def _legend_of_names(names: Sequence[str]) -> dict[str, Any]:
     return legend_of(stacked=sum(len(name) + 6 for name in names) > 56)
 
 
-def colour_by(field: str, names: Sequence[str], title: str | None = None) -> Any:
+def colour_by(
+    field: str, names: Sequence[str], title: str | None = None, colours: Sequence[str] = PALETTE
+) -> Any:
     """Colour by a field of names, in their given order."""
-    scale = {"domain": list(names), "range": PALETTE}
+    scale = {"domain": list(names), "range": list(colours)}
     legend = _legend_of_names(names) | {"title": title and title_of(title)}
     return alt.Color(field, type="nominal", scale=scale, legend=legend)
 
@@ -103,7 +105,9 @@ def colour_by(field: str, names: Sequence[str], title: str | None = None) -> Any
 def dash_by(field: str, names: Sequence[str]) -> Any:
     """Dashes tell lines apart where colours alone are too many."""
     # A domain here too would put the names in the legend's own list, where 'constructor' fails.
-    scale = {"range": DASHES if len(names) > 3 else DASHES[:1]}
+    if len(names) <= 3:
+        return alt.Undefined
+    scale = {"range": DASHES}
     return alt.StrokeDash(field, type="nominal", scale=scale, legend=_legend_of_names(names))
 
 
@@ -117,14 +121,20 @@ def tips(**titles: str) -> list[Any]:
     ]
 
 
+def of_a_guide(**columns: Any) -> pd.DataFrame:
+    table = pd.DataFrame(columns)
+    table.attrs["is_guide"] = True
+    return table
+
+
 def guide(draw: Draw, x: Sequence[float], y: Sequence[float]) -> Chart:
     """A dashed line that shows where perfect, or chance, would lie."""
-    line = draw(pd.DataFrame({"x": x, "y": y})).mark_line(color=GREY, strokeDash=[5, 4], clip=True)
+    line = draw(of_a_guide(x=x, y=y)).mark_line(color=GREY, strokeDash=[5, 4], clip=True)
     return line.encode(x=alt.X("x:Q"), y=alt.Y("y:Q"))
 
 
 def levels(draw: Draw, channel: str, values: Sequence[float]) -> Chart:
-    rule = draw(pd.DataFrame({"at": values})).mark_rule(color=GREY, strokeDash=[5, 4])
+    rule = draw(of_a_guide(at=values)).mark_rule(color=GREY, strokeDash=[5, 4])
     return rule.encode(**{channel: getattr(alt, channel.upper())("at:Q")})
 
 

@@ -112,6 +112,8 @@ def roc(pairs: Predictions, thresholds: dict[str, float], draw: Draw) -> Chart:
         up, across = (np.append(0, line[at] / line[-1]) for line in counted[1:])
         lines[f"{name} (AUC {auc(*ranking, pairs.weights):.3f})"] = across, up
     titles = "False positive rate (1 − specificity)", "True positive rate (sensitivity)"
+    if pairs.response.has_background:
+        titles = "Share of the background covered", "Share of presences held"
     layers = [_curves(draw, lines, *titles), guide(draw, [0, 1], [0, 1])]
     if thresholds:
         (as_stated,) = rankings(replace(pairs, aligned=None)).values()
@@ -186,3 +188,25 @@ def gain_or_lift(pairs: Predictions, as_lift: bool, draw: Draw) -> Chart:
         )
     )
     return layered(line, guide(draw, [0, 1], [1, 1] if as_lift else [0, 1]))
+
+
+def presences_by_suitability(pairs: Predictions, draw: Draw) -> Chart:
+    ((_, ranking),) = rankings(pairs).items()
+    _, hits, others = cuts(*ranking, pairs.weights)
+    parts = 10 if np.count_nonzero(ranking[1]) >= 100 else 5
+    edges = np.linspace(0, 1, parts + 1)
+    above = np.interp(1 - edges, others / others[-1], hits / hits[-1], left=0)
+    above[[0, -1]] = 1, 0
+    table = pd.DataFrame({"start": edges[:-1], "end": edges[1:], "presences": -np.diff(above)})
+    bars = (
+        draw(100 * table)
+        .mark_rect(color=BLUE, stroke="white", strokeWidth=0.5)
+        .encode(
+            x=x_of("start", "Background from least to most suitable, %", domain=[0, 100]),
+            x2=alt.X2("end"),
+            y=y_of("presences", "Share of presences, %", zero=True),
+            y2=alt.Y2Datum(0),
+            tooltip=tips(start="From, %#", end="To, %#", presences="Presences, %#"),
+        )
+    )
+    return layered(bars, levels(draw, "y", [100 / parts]))

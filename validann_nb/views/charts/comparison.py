@@ -34,7 +34,7 @@ def differences(table: pd.DataFrame, error: str, draw: Draw) -> Chart:
         tooltip=tips(model="Model", difference="Difference#", lower="From#", upper="To#"),
     )
     points = rows.mark_circle(size=90, opacity=1).encode(
-        x=x_of("difference", f"Held-out {error} minus the best model's", padding=12)
+        x=x_of("difference", f"{error[0].upper()}{error[1:]} minus the best model's", padding=12)
     )
     whiskers = rows.mark_rule(strokeWidth=2).encode(x=alt.X("lower:Q"), x2=alt.X2("upper"))
     return layered(points, whiskers, levels(draw, "x", [0]), height=rows_height(names, 32))

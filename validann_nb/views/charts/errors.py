@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from ...stats.predictions import Predictions
 from ...words import round_step
 from .base import (
     BLUE,
-    MOST_POINTS,
     ORANGE,
     RED,
     Chart,
@@ -26,14 +24,15 @@ from .base import (
     guide,
     layered,
     levels,
+    of_a_guide,
     padded,
     thinned,
     tips,
     x_of,
     y_of,
 )
+from .series import moments_of, time_axis
 
-_LONGEST_BRIDGE = 3
 _STANDARDISED = "(Observed − predicted) / SD"
 
 
@@ -43,13 +42,8 @@ class ErrorCharts:
 
     def _table(self, rows: Array) -> pd.DataFrame:
         some = self.pairs.take(rows)
-        when: Any = some.positions + 1 if some.time is None else some.time
-        if some.dated:
-            when = (pd.Series(when) - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
-        columns = {"row": some.labels, "when": when, "observed": some.obs, "predicted": some.pred}
-        # A line joins only rows with no hole or change of group between them.
-        runs = np.append(0, np.cumsum(np.diff(self.pairs.steps) > _LONGEST_BRIDGE))
-        return pd.DataFrame(columns | {"run": runs[rows]})
+        columns = {"row": some.labels, "when": moments_of(some)}
+        return pd.DataFrame(columns | {"observed": some.obs, "predicted": some.pred})
 
     @cached_property
     def _points(self) -> pd.DataFrame:
@@ -103,13 +97,6 @@ class ErrorCharts:
         scale = {"domain": span, "nice": False}
         return span, x_of("predicted", x, **scale), y_of("observed", y, **scale)
 
-    def _when(self) -> Any:
-        if self.pairs.dated:
-            return alt.X("when:T", title="Date", scale={"type": "utc"})
-        return x_of(
-            "when", "Position in the table" if self.pairs.time is None else "Time", nice=False
-        )
-
     def observed_predicted(self, draw: Draw) -> Chart:
         name = self.pairs.response.name
         span, x, y = self._both_axes(f"Predicted {name}", f"Observed {name}")
@@ -128,45 +115,22 @@ class ErrorCharts:
         points = draw(table).mark_circle(color=BLUE, size=30).encode(x=x, y=y, tooltip=tooltip)
         return layered(points, guide(draw, span, span))
 
-    def _peaks(self) -> pd.DataFrame:
-        """The highest and lowest of each stretch of a long series, so its outline is true."""
-        pairs = self.pairs
-        if len(pairs) <= MOST_POINTS:
-            return self._points
-        edges = np.linspace(0, len(pairs), MOST_POINTS // 4 + 1).astype(int)
-        rows = {
-            first + pick(line[first:last])
-            for first, last in pairwise(edges)
-            for line in (pairs.obs, pairs.pred)
-            for pick in (np.argmin, np.argmax)
-        }
-        return self._table(np.array(sorted(rows)))
-
-    def series(self, draw: Draw) -> Chart:
-        in_time = self.pairs.time is not None
-        both = draw(self._peaks() if in_time else self._points).transform_fold(
-            ["observed", "predicted"]
+    def by_row(self, draw: Draw) -> Chart:
+        both = draw(self._points).transform_fold(["observed", "predicted"])
+        marks = both.mark_circle(size=20).encode(
+            x=time_axis(self.pairs),
+            y=y_of("value", self.pairs.response.name),
+            color=colour_by("key", ["observed", "predicted"]),
+            tooltip=tips(row="Row", observed="Observed#", predicted="Predicted#"),
         )
-        marks = (
-            both.mark_line(strokeWidth=1.1, opacity=0.85) if in_time else both.mark_circle(size=20)
-        )
-        return layered(
-            marks.encode(
-                x=self._when(),
-                y=y_of("value", self.pairs.response.name),
-                color=colour_by("key", ["observed", "predicted"]),
-                detail=alt.Detail("run:N"),
-                tooltip=tips(row="Row", observed="Observed#", predicted="Predicted#"),
-            ),
-            height=220,
-        )
+        return layered(marks, height=220)
 
     def residual_predicted(self, draw: Draw) -> Chart:
         x = x_of("predicted", f"Predicted {self.pairs.response.name}", padding=8, nice=False)
         return self._residuals_by(draw, x)
 
     def residual_series(self, draw: Draw) -> Chart:
-        return self._residuals_by(draw, self._when())
+        return self._residuals_by(draw, time_axis(self.pairs))
 
     def _residuals_by(self, draw: Draw, x: Any) -> Chart:
         points = self._linked(draw, x, y_of("standardised", _STANDARDISED, padding=8))
@@ -201,7 +165,7 @@ class ErrorCharts:
         if spread := errors.std():
             along = np.linspace(edges[0], edges[-1], 150)
             density = np.exp(-0.5 * ((along - errors.mean()) / spread) ** 2) / np.sqrt(2 * np.pi)
-            curve = pd.DataFrame({"x": along, "y": density / spread * width * len(errors)})
+            curve = of_a_guide(x=along, y=density / spread * width * len(errors))
             layers.append(
                 draw(curve).mark_line(color=ORANGE).encode(x=alt.X("x:Q"), y=alt.Y("y:Q"))
             )

@@ -25,7 +25,12 @@ MOST_SITES, _MAP_CELLS = 2000, 70
 
 
 def suitability_map(
-    places: Array, suitability: Array, names: list[str], present: Array | None, draw: Draw
+    places: Array,
+    suitability: Array,
+    names: list[str],
+    present: Array | None,
+    other: str,
+    draw: Draw,
 ) -> Chart:
     known = np.isfinite(places).all(axis=0) & np.isfinite(suitability)
     if not known.any():
@@ -42,12 +47,12 @@ def suitability_map(
         sites = pd.DataFrame({"x": places[0], "y": places[1], "suitability": suitability})
         tooltip = tips(x="x#", y="y#", suitability="Suitability#")
         if present is not None:
-            sites["observed"] = np.where(present[known], "present", "absent")
+            sites["observed"] = np.where(present[known], "present", other)
         marks = draw(sites).mark_point(
             filled=True, opacity=0.95, size=30 if len(sites) > 200 else 110
         )
         if present is not None:
-            shapes = {"domain": ["present", "absent"], "range": ["circle", "triangle-down"]}
+            shapes = {"domain": ["present", other], "range": ["circle", "triangle-down"]}
             marks = marks.encode(
                 shape=alt.Shape(
                     "observed:N",

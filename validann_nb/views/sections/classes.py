@@ -16,7 +16,9 @@ from ...validation.structure import FEWEST_TO_SHOW
 from ...words import count, number, percent
 from ..blocks import Block, Control, Figure, Section, Table
 from ..charts import classes as charts
+from .background import background_section
 from .errors import rows_in_words
+from .series import group_tables
 from .thresholds import threshold_tables
 
 _OVERALL = {
@@ -32,6 +34,8 @@ _OVERALL = {
 
 def class_sections(assessment: ClassJudgement, include_rows: bool) -> list[Section]:
     pairs, about = assessment.pairs, rows_in_words(assessment.diagnostics)
+    if pairs.response.has_background and pairs.prob is not None:
+        return [background_section(assessment)]
     if assessment.positive is not None:
         about += f" The positive class is {assessment.positive}."
     heat_map = Figure(
@@ -44,6 +48,7 @@ def class_sections(assessment: ClassJudgement, include_rows: bool) -> list[Secti
     )
     main, more = _by_class(assessment)
     blocks = [heat_map, main, _overall(assessment), more, _counts(assessment)]
+    blocks += group_tables(assessment.diagnostics, include_rows)
     sections = [Section("predictions", "Classes", about, blocks)]
     if pairs.prob is not None:
         sections.append(
@@ -67,6 +72,8 @@ def info_table(assessment: ClassJudgement) -> Table:
         f"{k}: {number(n, 6)}" for k, n in frequencies.items()
     )
     explanation = f"{rows_in_words(assessment.diagnostics)} CCR is the correct classification rate."
+    if assessment.pairs.response.has_background:
+        facts, explanation = facts.drop(["CCR", "Kappa"]), rows_in_words(assessment.diagnostics)
     return Table("info", "Summary", explanation, facts.to_frame(""))
 
 

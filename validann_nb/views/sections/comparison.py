@@ -68,6 +68,8 @@ def scores_of_response(comparison: ComparedModels, response: str) -> list[Block]
     baselines = best.scores.filter([*names, "constant"], axis=0).assign(Verdict="baseline")
     baselines = baselines.rename(names | {"constant": "constant guess"})
     table, groups = pd.concat([table, baselines]), ""
+    if best.response.has_background:
+        table = table.drop(columns=["Accuracy", "Kappa"])
     if len(lines) == 1:  # it is the best of nothing
         table["Verdict"] = table["Verdict"].replace(BEST, "")
     for name in best.recipe.in_a_comparison(best):
@@ -80,7 +82,7 @@ def scores_of_response(comparison: ComparedModels, response: str) -> list[Block]
     scores = Table(
         "scores",
         f"Held-out scores for {response}",
-        f"All on the same folds.{groups} {best.family.scores_in_words}",
+        f"All on the same folds.{groups} {best.family.explained_scores}",
         table.rename_axis("Model"),
         lead=lines.index[lines["verdict"] == BEST][0],
         rounded_like=IN_THE_SAME_UNITS,

@@ -2,18 +2,22 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
-from ...stats.metrics import METRICS
+from ...arrays import Array
+from ...stats.metrics import KGE_PARTS, METRICS, kling_gupta
 from ...stats.moments import summary_statistics
 from ...stats.predictions import Predictions
-from ...validation.coverage import coverage
+from ...validation.coverage import coverage, usual_bounds
 from ...validation.diagnostics import Diagnostics
 from ...validation.structure import FEWEST_TO_SHOW
 from ...words import count, percent
 from ..blocks import Block, Control, Figure, Section, Table
 from ..charts.base import MOST_POINTS
 from ..charts.errors import ErrorCharts, coverage_chart
+from ..charts.series import SeriesCharts
+from .series import group_tables, part_tables, series_figures
 
 # Each of these is the value of a single row, or gives one away.
 _OF_ONE_ROW = ["AME", "PDIFF", "PEP", "MdAPE", "R4MS4E"]
@@ -43,27 +47,42 @@ def error_sections(diagnostics: Diagnostics, include_rows: bool) -> list[Section
         about += " Charts and statistics that show single rows are left out."
     elif len(pairs) > MOST_POINTS:
         about += (
-            f" Charts are thinned to at most {MOST_POINTS:,} points, keeping the extremes; "
+            f" Charts of points are thinned to at most {MOST_POINTS:,}, keeping the extremes; "
             "statistics use every row."
         )
     if include_rows and not diagnostics.row_labels:
         about += " Rows are named by their place in the table, counted from 1."
-    fit = _fit_figures(charts, pairs) if include_rows else []
+    bounds = usual_bounds(diagnostics)
+    fit = (
+        [*_fit_figures(charts, pairs), *_series(diagnostics, charts, bounds)]
+        if include_rows
+        else []
+    )
+    fit[2:2] = _coverage(diagnostics, bounds)
+    parts = [*group_tables(diagnostics, include_rows), *part_tables(diagnostics, include_rows)]
     errors = _residual_figures(charts, pairs, include_rows)
     return [
         Section(
-            "predictions",
-            "Predictions",
-            about,
-            [*fit[:2], *_coverage(diagnostics), *fit[2:], _metrics(diagnostics, include_rows)],
+            "predictions", "Predictions", about, [*fit, *parts, _metrics(diagnostics, include_rows)]
         ),
         Section("errors", "Errors", about, [*errors, _summaries(pairs, include_rows)]),
     ]
 
 
-def _coverage(diagnostics: Diagnostics) -> list[Block]:
-    if (table := coverage(diagnostics)) is None:
+def _series(diagnostics: Diagnostics, charts: ErrorCharts, bounds: Array | None) -> list[Block]:
+    assert diagnostics.pairs is not None
+    if charts.pairs.time is None:
+        text = "Look for stretches where the two colours part."
+        return [Figure("series", "Observed and predicted, by row", text, charts.by_row, wide=True)]
+    if bounds is not None:
+        bounds = bounds[:, np.argsort(diagnostics.pairs.steps, kind="stable")]
+    return series_figures(SeriesCharts(charts.pairs, {"predicted": charts.pairs.pred}, bounds))
+
+
+def _coverage(diagnostics: Diagnostics, bounds: Array | None) -> list[Block]:
+    if diagnostics.pairs is None or bounds is None:
         return []
+    table = coverage(diagnostics.pairs, bounds)
     overall = percent(table["covered"] @ table["rows"] / table["rows"].sum())
     rows = (
         "these new rows" if diagnostics.given else "held-out rows, with widths set by other folds"
@@ -95,13 +114,6 @@ def _fit_figures(charts: ErrorCharts, pairs: Predictions) -> list[Block]:
             "Quantile against quantile. Points that leave the line at its ends mean that the "
             "predictions miss the extremes.",
             charts.qq,
-        ),
-        Figure(
-            "series",
-            f"Observed and predicted, {'by row' if pairs.time is None else 'over time'}",
-            "Look for stretches where the two colours part.",
-            charts.series,
-            wide=True,
         ),
     ]
 
@@ -173,12 +185,16 @@ def _metrics(diagnostics: Diagnostics, include_rows: bool) -> Table:
     if pairs.source == "held-out" and diagnostics.training_metrics:
         columns["Training"] = diagnostics.training_metrics.values
         reasons = diagnostics.training_metrics.reasons | reasons
-    table = pd.DataFrame(columns).rename_axis("Metric")
+    table = pd.DataFrame(columns)
     table["Best"] = [best for _, best in METRICS.values()]
     table["Meaning"] = [
         meaning + (f". Undefined because {reasons[name]}" if name in reasons else "")
         for name, (meaning, _) in METRICS.items()
     ]
+    scored = [pairs, diagnostics.model.training if diagnostics.model else None][: len(columns)]
+    parts = pd.DataFrame([kling_gupta(one) for one in scored if one], list(columns)).T.drop("KGE")
+    table = pd.concat([table, parts.assign(Best="1", Meaning=KGE_PARTS.values())])
+    table = table.rename_axis("Metric")
     return Table(
         "metrics",
         "All metrics",

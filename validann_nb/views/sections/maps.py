@@ -15,7 +15,12 @@ from ..charts import maps as charts
 
 
 def _map(
-    places: Array, suitability: Array, names: list[str], present: Array | None, of: str
+    places: Array,
+    suitability: Array,
+    names: list[str],
+    present: Array | None,
+    of: str,
+    other: str = "",
 ) -> Figure:
     binned = (
         " Sites are binned, and each cell shows their mean."
@@ -27,7 +32,7 @@ def _map(
         "Suitability map",
         f"Predicted suitability at {count(len(suitability), of)}, from dark (0) to light "
         f"(1).{binned}",
-        partial(charts.suitability_map, places, suitability, names, present),
+        partial(charts.suitability_map, places, suitability, names, present, other),
     )
 
 
@@ -36,7 +41,11 @@ def _own_map(model: FittedModel) -> Figure:
     assert training is not None and training.prob is not None
     assert model.rows is not None and model.rows.coordinates is not None
     places, names = model.rows.coordinates, model.settings["coords"]
-    return _map(places, training.prob[positive], names, training.obs == positive, "training site")
+    present, other = (
+        training.obs == positive,
+        "background" if model.response.has_background else "absent",
+    )
+    return _map(places, training.prob[positive], names, present, "training site", other)
 
 
 def map_of_sites(model: FittedModel, sites: Any, coords: Any) -> Figure:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from ...fitting.model import FittedModel, Variable
 from ...validation.comparison import ComparedModels
+from ...validation.contest import Contested
 from ...version import versions
 from ...words import count, listed, number
 from ..blocks import Block, Code, Section, Table
@@ -64,11 +65,23 @@ def comparison_code(comparison: ComparedModels) -> str:
             shared |= dict.fromkeys(line for line in before.splitlines() if line not in defined)
             calls += [f"{folds} = models[{lender!r}].folds" for folds in borrowed]
             calls.append(f"models[{name!r}] = vn.{call}")
-        if len(models) > 1:
+        if isinstance(comparison, Contested):
+            calls += _contest_code(comparison)
+        elif len(models) > 1:
             calls.append(f"names = {list(models)!r}")
             calls.append("comparison = vn.compare(*map(models.get, names), names=names)")
             calls.append("print(comparison)")
     return "\n".join([*shared, "models = {}", *calls])
+
+
+def _contest_code(comparison: Contested) -> list[str]:
+    columns = comparison.contest.rival_columns
+    rivals = {name: column or Variable("its_predictions") for name, column in columns.items()}
+    return [
+        "# `newdata` is the table of new rows.",
+        f"names, rivals = {comparison.names!r}, {rivals!r}",
+        "print(vn.compare(*map(models.get, names), names=names, newdata=newdata, rivals=rivals))",
+    ]
 
 
 def record_section(subject: FittedModel | ComparedModels | None) -> Section:

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ...data.response import Response
 from ...fitting.model import FittedModel
-from ...stats.thresholds import STATISTICS, THRESHOLDS
+from ...stats.thresholds import AGAINST_BACKGROUND, STATISTICS, THRESHOLDS, statistics_for
 from ...words import number
 from ..blocks import Block, Table
 
@@ -13,11 +14,14 @@ WHOLE = ["AUC", "BOYCE", "CRPS", "IMAE"]
 OTHERS = [name for name in STATISTICS if name not in BY_THRESHOLD + WHOLE]
 
 
-def terms(names: list[str]) -> str:
-    return " ".join(f"{name}: {STATISTICS[name]}." for name in names)
+def terms(response: Response, names: list[str]) -> str:
+    meanings = STATISTICS | (AGAINST_BACKGROUND if response.has_background else {})
+    return " ".join(
+        f"{new}: {meanings[old]}." for old, new in statistics_for(response, names).items()
+    )
 
 
-def with_spread(performance: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+def with_spread(response: Response, performance: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     def cell(mean: float, spread: float) -> str:
         return (
             "undefined"
@@ -25,7 +29,10 @@ def with_spread(performance: pd.DataFrame, names: list[str]) -> pd.DataFrame:
             else f"{mean:z.2f}" + (f" ± {spread:.2f}" if spread >= 0 else "")
         )
 
-    columns = {n: map(cell, performance[f"{n}_mean"], performance[f"{n}_sd"]) for n in names}
+    columns = {
+        new: map(cell, performance[f"{old}_mean"], performance[f"{old}_sd"])
+        for old, new in statistics_for(response, names).items()
+    }
     table = pd.DataFrame({name: list(cells) for name, cells in columns.items()}, performance.index)
     return table.rename_axis("Threshold")
 
@@ -42,7 +49,8 @@ def threshold_tables(model: FittedModel) -> list[Block]:
             "thresholds",
             "Thresholds",
             f"A row counts as {model.response.class_name(model.response.positive)}, a presence, "
-            f"from this score up. Predictions use {default or number(used)}; name another as thr=.",
+            f"from this score up. Predictions use {default or number(used)}; name another as thr=."
+            + (" In these rules, read background for absences." * model.response.has_background),
             rules.rename_axis("Threshold"),
             lead=default,
             folded=True,
@@ -54,16 +62,16 @@ def threshold_tables(model: FittedModel) -> list[Block]:
                 "performance",
                 "Held-out performance at each threshold",
                 "Mean ± standard deviation over folds, each of which chose its thresholds without "
-                f"the rows scored. {terms(BY_THRESHOLD)}",
-                with_spread(performance, BY_THRESHOLD),
+                f"the rows scored. {terms(model.response, BY_THRESHOLD)}",
+                with_spread(model.response, performance, BY_THRESHOLD),
                 lead=default,
                 folded=True,
             ),
             Table(
                 "more_performance",
                 "More held-out statistics at each threshold",
-                terms(OTHERS),
-                with_spread(performance, OTHERS),
+                terms(model.response, OTHERS),
+                with_spread(model.response, performance, OTHERS),
                 folded=True,
             ),
         ]

@@ -48,7 +48,9 @@ def _scores(diagnostics: Diagnostics) -> Table:
     table = _with_interval(pd.concat(parts), family.skill_name)
     if given and response.is_classes and given.prob is None:
         table = table.iloc[:, :2]
-    explanation = " ".join([*sentences, family.scores_in_words])
+    elif response.has_background:
+        table = table.filter(like="AUC").rename(columns={"AUC": "Presence-background AUC"})
+    explanation = " ".join([*sentences, family.explained_scores])
     return Table(
         "scores", "Scores", explanation, table, lead=table.index[0], rounded_like=IN_THE_SAME_UNITS
     )

@@ -1,0 +1,1 @@
+"""Layers of a map: reading them at sites, and predicting every cell."""
