@@ -60,5 +60,6 @@ def show_machine():
     blas = {f"{lib['internal_api']} ({lib.get('architecture')})" for lib in threadpool_info()}
     print(
         f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
-        f"numpy {np.__version__}, pandas {pd.__version__}, {', '.join(sorted(blas))}\n"
+        f"numpy {np.__version__}, pandas {pd.__version__}, {', '.join(sorted(blas))}, "
+        f"instructions {' '.join(np.show_config('dicts')['SIMD Extensions']['found'])}\n"
     )

@@ -67,6 +67,27 @@ def networks():
     ]
 
 
+def other_tables():
+    """Also with `scale=False`, which trains in double precision, as nnet does."""
+    concrete = vn.dataset("concrete").rename(columns={"compressive_strength": "y"})
+    jobs = {
+        "200 x 5, 2 units, 100 restarts": (surface(200, 5), 2, 100, 100),
+        "concrete, 5 units, 10 restarts": (concrete, 5, 10, 200),
+        "15,000 x 25, 10 units, 1 start": (surface(15_000, 25), 10, 1, 100),
+    }
+    rows = []
+    for name, (table, size, fits, maxit) in jobs.items():
+        table, settings = standardised(table), {"size": size, "maxit": maxit, "decay": 0.01}
+        theirs = nnet(table, fits=fits, **settings)[0]
+        ours = partial(vn.ann, table, "y", restarts=fits, act_hid="sigmoid", cv=None, **settings)
+        row = {"work": name, "nnet, s": theirs}
+        for heading, scale in {"nnet / ours": True, "with `scale=False`": False}.items():
+            fit = partial(ours, scale=scale)
+            row[heading] = theirs / timed(lambda seed, fit=fit: fit(seed=seed), REPEATS)[0]
+        rows.append(row)
+    return rows
+
+
 def ensembles():
     runs = standardised(surface(30, 5))
     sites = standardised(surface(20, 8)).assign(y=lambda t: (t.y > t.y.median()).astype(int))
@@ -112,5 +133,5 @@ def overheads():
 
 if __name__ == "__main__":
     show_machine()
-    for table in (networks, ensembles, overheads):
+    for table in (networks, other_tables, ensembles, overheads):
         show(table())

@@ -8,7 +8,10 @@ from dataclasses import fields
 from typing import Any
 
 from .api.charts import FORMATS
-from .commands import run_fits, run_lab, run_map, run_predict, run_report, run_serve, say
+from .commands.launching import run_lab, run_serve
+from .commands.reporting import run_report
+from .commands.saved import run_fits, run_map, run_predict
+from .commands.shared import say
 from .data.datasets import DATASETS
 from .methods import offered_methods
 from .settings import (

@@ -70,7 +70,9 @@ def _prepare(folder: Path, tables: Sequence[Source], limits: Limits) -> Path:
     kernel = folder / "kernels" / _KERNEL / "kernel.json"
     kernel.parent.mkdir(parents=True)
     command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+    one_thread = dict.fromkeys(
+        ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1"
+    )
     spec = {"argv": command, "display_name": _KERNEL, "language": "python", "env": one_thread}
     kernel.write_text(json.dumps(spec))
     paths = [str(folder), os.environ.get("JUPYTER_PATH", "")]

@@ -1,6 +1,7 @@
 """Numbers and lists as a person would write them."""
 
 import math
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
@@ -54,3 +55,8 @@ def suggestion(wrong: object, known: Iterable[object]) -> str:
     if close:
         return f"Did you mean '{names[close[0]]}'?"
     return f"Choose from {quoted(names.values(), 20, 'or')}."
+
+
+def in_a_file_name(text: str) -> str:
+    """Users' words, without anything that a file system would read as a folder or refuse."""
+    return re.sub(r"\W+", "_", text.strip())[:60]

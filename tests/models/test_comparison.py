@@ -1,8 +1,12 @@
+import threading
+
+import loky
 import numpy as np
 import pytest
 from samples import classes, curve, fit, sites
 
 import validann_nb as vn
+from validann_nb.api import many_fits
 
 
 def test_a_sweep_fits_every_response_and_size_on_the_same_folds():
@@ -71,3 +75,48 @@ def test_one_species_that_cannot_be_fitted_costs_the_others_nothing():
     assert comparison.names == ["y"]
     assert "at least 3 presences" in comparison.failures["rare"]
     assert "Not fitted" in vn.report(comparison, "r.html").read_text("utf-8")
+
+
+@pytest.fixture
+def helped_at_once(monkeypatch):
+    """Gives the names that were handed to other processes."""
+    names, collect = [], many_fits._Helpers._collect
+    monkeypatch.setattr(many_fits, "_SECONDS_BEFORE_HELP", 0)
+    monkeypatch.setattr(many_fits, "_SECONDS_WORTH_HELP", -1)
+    monkeypatch.setattr(many_fits, "worker_count", lambda: 2)
+    monkeypatch.setattr(loky, "cpu_count", lambda: 2)
+    monkeypatch.setattr(
+        many_fits._Helpers, "_collect", lambda *a: names.append(a[1]) or collect(*a)
+    )
+    return names
+
+
+def test_other_processes_help_a_long_sweep_and_change_nothing(helped_at_once):
+    table = curve().assign(z=lambda t: t.y.mask(t.index == 3, -999))
+    with pytest.warns(UserWarning, match="'z' has -999"):
+        sweep = vn.sweep(vn.ann, table, ["y", "z"], size=2, decay=0.1, cv=3, seed=1)
+    with pytest.warns(UserWarning):
+        alone = vn.ann(table.drop(columns="y"), "z", size=2, decay=0.1, cv=3, seed=1)
+    assert helped_at_once == ["z"] and sweep.names == ["y", "z"]
+    np.testing.assert_array_equal(sweep.best["z"].wts, alone.wts)
+
+
+def test_a_fit_that_cannot_be_sent_is_made_here(helped_at_once):
+    lock = threading.Lock()
+
+    def loss(y, y_hat, _):
+        with lock:
+            return np.square(y - y_hat)
+
+    sweep = vn.sweep(vn.ann, curve(20), "y", size="0,1", decay=0.1, objfn=loss, maxit=3, cv=2)
+    assert helped_at_once == ["size 1"] and sweep.names == ["size 0", "size 1"]
+
+
+def test_every_pairs_difference_is_the_one_in_the_table():
+    sweep = vn.sweep(vn.ann, curve(), "y", size="0-3", decay=[0.1, 3], cv=3, seed=1)
+    best, pairs = sweep.table.RMSE.idxmin(), sweep.differences.set_index(["first", "second"])
+    assert len(pairs) == 28
+    for name, line in sweep.table.drop(best)[["difference", "lower", "upper"]].iterrows():
+        flipped = (name, best) not in pairs.index
+        found = -pairs.loc[best, name].iloc[[0, 2, 1]] if flipped else pairs.loc[name, best]
+        assert found.tolist() == pytest.approx(line.tolist())

@@ -145,3 +145,10 @@ def test_partitions_are_stratified_and_serve_as_folds(method, settings, columns,
     model = vn.esm_net(table, "y", partition=".part", seed=1)
     assert model.predictors == ["a", "b", "c"]
     assert model.performance["AUC_mean"].iloc[0] > 0.7
+
+
+@pytest.mark.parametrize(("runs", "in_a_fold"), [(20, 20), (50, 34), (120, 40)])
+def test_an_svems_folds_make_a_third_of_its_runs(runs, in_a_fold):
+    model = vn.svem(curve(20), "y", n_models=runs, tours=1, exclude=0, cv=2, seed=1)
+    sizes = [len(one.weights) for one in (model.networks, *model.validation.predictors)]
+    assert sizes == [runs, in_a_fold, in_a_fold]

@@ -133,11 +133,11 @@ def test_a_python_without_threads(monkeypatch):
     expected = fit("ann", curve(5000), cv=2)
     monkeypatch.setattr("threading.Thread.start", refuse)
     monkeypatch.setattr("validann_nb.api.progress._SECONDS_BEFORE", 0)
-    cores.worker_count.cache_clear()
+    cores.core_count.cache_clear()
     try:
         assert fit("ann", curve(5000), cv=2).scores.equals(expected.scores)
     finally:
-        cores.worker_count.cache_clear()
+        cores.core_count.cache_clear()
 
 
 def test_a_dask_cluster():

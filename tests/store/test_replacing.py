@@ -17,7 +17,9 @@ def files(monkeypatch):
     vn.report(model, "r.html")
     curve().to_csv("d.csv", index=False)
     curve().to_csv("other.csv", index=False)
-    monkeypatch.setattr("validann_nb.commands.start_fit", lambda *_: pytest.fail("a fit began"))
+    monkeypatch.setattr(
+        "validann_nb.commands.reporting.start_fit", lambda *_: pytest.fail("a fit began")
+    )
     before = {path: path.read_bytes() for path in Path().iterdir()}
     yield model
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

@@ -133,7 +133,7 @@ def test_the_command_line_shares_as_little(options, kept):
 def test_a_report_names_a_row_by_its_place_counted_from_1(predictors):
     table = named(curve())
     table.loc["Patient2", "a"], table.loc["Patient7", "y"] = np.nan, 30
-    model = fit("ann", table, predictors=predictors)
+    model = fit("ann", table, predictors=predictors, decay=1)
     for subject in (
         model,
         vn.validann(model, newdata=table),

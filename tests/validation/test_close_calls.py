@@ -94,8 +94,8 @@ def test_fits_that_lean_on_different_predictors_are_unstable():
     assert "unstable_importance" in codes(mixed)
 
 
-def test_without_a_family_shuffling_gives_the_squared_change_in_the_outputs():
+def test_without_observations_shuffling_gives_the_squared_change_in_the_outputs():
     values, every = np.array([[-1.0, 1] * 2000, [0.0, 0, 1, 1] * 1000]), np.arange(4000)
-    judged = [(lambda x: (5 + 3 * x[0] + x[1])[None], every)]
-    rises = from_shuffling(judged, None, (values, np.zeros(4000), np.ones(4000)), 40_000)
+    model = vn.from_weights([3, 1, 5], (2, 0, 1))
+    rises = from_shuffling([(model.predictor, every)], model, (values, None, np.ones(4000)), 40_000)
     assert rises[0] == pytest.approx([2 * 3**2 * 1, 2 * 0.25], rel=0.03)  # twice each variance

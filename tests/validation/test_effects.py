@@ -102,4 +102,5 @@ def test_days_are_local_and_a_line_breaks_at_a_hole():
     days = pd.date_range("2020-01-01", periods=400, tz="Europe/Berlin")
     obs = pd.Series(np.sin(np.arange(400.0)), days).mask((days.month > 3) & (days.month < 11))
     drawn = vn.validann(obs=obs, sim=obs * 0.9).charts["series"].data
-    assert drawn["row"].iloc[0] == "2020-01-01" and drawn["run"].nunique() == 2
+    assert pd.Timestamp(drawn["when"].iloc[0], unit="ms") == pd.Timestamp("2020-01-01")
+    assert drawn["run"].nunique() == 2

@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
-from samples import curve
+from samples import curve, fit
 from sklearn.linear_model import LinearRegression
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import validann_nb as vn
+from validann_nb.fitting.changing import changing
+from validann_nb.validation import importance
 
 NAMES = ["a", "b", "c"]
 INTO = np.array([[0.9, -0.1, 0.5], [-0.4, 0.3, 1.5]])  # (units, inputs)
@@ -129,3 +132,35 @@ def test_a_spread_is_the_range_of_ten_members_or_the_middle_80_percent_of_more(m
     each = [one.abs_sensitivity.mean() for one in alone]
     expected = [np.mean(each, axis=0), *np.quantile(each, ends, axis=0)]
     assert_allclose(result.sensitivity_spread, expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("each", [False, True])
+def test_changing_a_few_predictors_gives_what_predicting_afresh_does(any_model, each):
+    model = any_model[0]
+    values, stack = model.rows.values, model.networks.peers
+    outputs = changing(stack, model.encoding, values, None, each)
+    for numbers in ([], *([n] for n in range(len(values))), [2, 0]):
+        changes = {number: values[number, ::-1] for number in numbers}
+        expected = stack.outputs(model.encoding, model.with_changes(values, changes), each)
+        np.testing.assert_allclose(outputs(changes), expected, rtol=1e-9, atol=1e-12)
+
+
+def test_a_model_is_looked_into_once_however_often_it_is_shown(monkeypatch):
+    model, calls, shuffle = fit("ann", curve(), cv=3), [], importance.from_shuffling
+    monkeypatch.setattr(importance, "from_shuffling", lambda *a: calls.append(1) or shuffle(*a))
+    first = vn.validann(model).ri, repr(model), len(calls)
+    assert (repr(model), vn.validann(model).verdict["predictive"]) == (first[1], "Yes")
+    assert len(calls) == first[2] > 0
+
+
+def test_judging_keeps_blas_to_one_thread(monkeypatch):
+    model, threads, dot = fit("ann", curve(), cv=3), set(), importance.as_shares
+
+    def watched(scores):
+        threads.update(one["num_threads"] for one in threadpool_info() if one["user_api"] == "blas")
+        return dot(scores)
+
+    monkeypatch.setattr(importance, "as_shares", watched)
+    with threadpool_limits(2, "blas"):
+        vn.report(model, "report.html")
+    assert threads == {1}

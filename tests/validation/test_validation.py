@@ -31,7 +31,7 @@ def test_new_rows_can_be_given_in_three_ways(model):
     expected = vn.validann(obs=new.y, sim=model.predict(new)).metrics.drop(["AIC", "BIC"])
     for given in ({"newdata": new}, {"obs": new.y, "x": new[["c", "a", "b"]]}):
         result = vn.validann(model, **given)
-        pd.testing.assert_series_equal(result.metrics[expected.index], expected)
+        pd.testing.assert_series_equal(result.metrics[expected.index], expected.rename("new rows"))
         assert result.abs_sensitivity.shape == (50, 3)
 
 

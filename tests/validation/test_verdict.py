@@ -139,11 +139,8 @@ def test_other_weighted_counts_are_called_so():
 
 
 def test_small_tables_are_dealt_several_times():
-    assert [fit("ann", curve(rows), size=0).folds.get_n_splits() for rows in (30, 150, 500)] == [
-        40,
-        20,
-        5,
-    ]
+    models = [fit("ann", curve(rows), size=0, cv="fixed") for rows in (30, 150, 500)]
+    assert [model.folds.get_n_splits() for model in models] == [40, 20, 5]
 
 
 def test_the_intervals_of_rmse_and_ce_agree_with_a_bootstrap():

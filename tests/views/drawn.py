@@ -1,5 +1,8 @@
 """What an Altair chart draws, by channel, whatever its fields are called."""
 
+import re
+from ast import literal_eval
+
 import pandas as pd
 
 
@@ -17,6 +20,9 @@ def _layers(spec, datasets, data, encoding):
     for step in spec.get("transform", []):
         if "fold" in step:
             data = pd.concat(data.assign(key=name, value=data[name]) for name in step["fold"])
+        if named := re.fullmatch(r"(.*)\[indexof\((.*), datum.key\)\]", step.get("calculate", "")):
+            names, keys = map(literal_eval, named.groups())
+            data[step["as"]] = data["key"].map(dict(zip(keys, names, strict=True)))
     if "mark" not in spec:
         for child in spec.get("layer") or [spec["spec"]]:
             yield from _layers(child, datasets, data, encoding)

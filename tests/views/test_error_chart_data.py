@@ -55,12 +55,12 @@ def test_the_series_follow_the_dates():
 
 
 def test_a_long_series_is_thinned_to_true_points_that_keep_its_extremes():
-    obs, sim = np.random.default_rng(3).normal(size=(2, 6000))
-    charts = vn.validann(obs=obs, sim=sim, time=np.arange(6000)).charts
+    obs, sim = np.random.default_rng(3).normal(size=(2, 40_000))
+    charts = vn.validann(obs=obs, sim=sim, time=np.arange(40_000)).charts
     line = marks(charts["series"], "line").query("color == 'observed'")
     assert_allclose(line.y, obs[line.x.astype(int)])
     points = marks(charts["observed_predicted"], "circle")
-    assert max(len(line), len(points)) <= 2000
+    assert 5000 < len(line) <= 15_000 and len(points) <= 2000
     assert set(zip(points.x, points.y, strict=True)) < set(zip(sim, obs, strict=True))
     for shown, values in [(line.y, obs), (points.y, obs), (points.x, sim)]:
         assert (shown.min(), shown.max()) == (values.min(), values.max())

@@ -47,11 +47,20 @@ def test_a_series_is_zoomed():
 def test_all_are_saved_with_their_numbers_and_names_stay_text():
     model = fit("ann", curve().rename(columns={"a": "=1+1"}), size=1, decay=1, cv=None)
     files = model.charts.save_all("figures")
-    assert {path.name for path in files} == {
-        f"{n}.{e}" for n in model.charts for e in ("svg", "csv")
-    }
+    assert sorted(files) == sorted(Path("figures").iterdir())
+    assert len(files) == 2 * len(model.charts)
     assert '"\'=1+1"' in Path("figures/importance.csv").read_text("utf-8")
     assert "=1+1" in words_in("figures/importance.svg")
+
+
+def test_a_columns_name_is_never_a_path_and_no_chart_replaces_another():
+    soils = np.resize(["clay", "sand", "peat"], 80)
+    table = curve().assign(**{"m3/../../s": soils, "M3: s": np.sort(soils)})
+    model = fit("ann", table, size=1, decay=1, cv=None)
+    assert sum("3" in name for name in model.charts) >= 2
+    files = model.charts.save_all("figures", "csv")
+    assert sorted(files) == sorted(Path().glob("**/*.csv"))
+    assert len(files) == len(model.charts) and {file.parent.name for file in files} == {"figures"}
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from ..store.spreadsheet import table_like, write_csv
 from ..views.blocks import Figure
 from ..views.charts.base import Chart
 from ..views.html import Scene, asset
-from ..words import quoted, suggestion
+from ..words import in_a_file_name, quoted, suggestion
 from ..writing import FileKind, first_bytes, write_atomically
 
 _PICTURES = {"svg": b"<svg", "png": b"\x89PNG", "pdf": b"%PDF"}
@@ -109,7 +109,15 @@ class Charts(Mapping[str, Chart]):
         """
         kinds = dict.fromkeys([one_of("format", format, FORMATS), "csv"])
         (folder := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)
-        return [self.save(name, folder / f"{name}.{kind}") for name in self for kind in kinds]
+        names: dict[str, str] = {}
+        for name in self:
+            stem = in_a_file_name(name).lower()  # some file systems ignore case
+            names[f"{stem}-{len(names)}" if stem in names else stem] = name
+        return [
+            self.save(name, folder / f"{stem}.{kind}")
+            for stem, name in names.items()
+            for kind in kinds
+        ]
 
 
 class UnknownChartError(KeyError, ValueError):

@@ -12,7 +12,7 @@ from ..checks import spell_checked
 from ..data.rows import FittedRows
 from ..data.scheme import Fold
 from ..data.table import is_name, names_of
-from ..engine.trainer import Steps, renamed
+from ..engine.trainer import Steps, as_a_part
 from ..fitting.crossval import StoppedError
 from ..fitting.model import Variable
 from ..validation.comparison import ComparedModels
@@ -154,7 +154,7 @@ def compare(
     refitted = []
     for number, (name, model) in enumerate(zip(labels, models, strict=True)):
         span = number / len(models), (number + 1) / len(models)
-        steps = renamed(_on_folds_of(reference, model), f"Validating {name} again", span)
+        steps = as_a_part(_on_folds_of(reference, model), span, f"Validating {name} again")
         refitted.append((yield from steps))
     return Comparison(refitted, labels, {})
 

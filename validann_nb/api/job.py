@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import update_wrapper
 from threading import RLock
 from typing import Generic, ParamSpec, TypeVar
@@ -52,11 +51,10 @@ class Job(Generic[R]):
             self._error, self.done = error, True
             raise
 
-    def steps(self, span: tuple[float, float] = (0, 1)) -> Steps[R]:
+    def steps(self) -> Steps[R]:
         """As a part of a larger job."""
         while self.step():
-            fraction = span[0] + self.progress.fraction * (span[1] - span[0])
-            if (yield replace(self.progress, fraction=fraction)):
+            if (yield self.progress):
                 self.stop()
         return self.result()
 

@@ -383,7 +383,9 @@ class Model(HasCharts, FittedModel):
 
 
 def as_model(fitted: FittedModel) -> Model:
-    return Model(**{field.name: getattr(fitted, field.name) for field in fields(fitted)})
+    model = Model(**{field.name: getattr(fitted, field.name) for field in fields(fitted)})
+    vars(model).update(vars(fitted))  # with what has been worked out already
+    return model
 
 
 def load(path: str | PathLike[str]) -> Model:

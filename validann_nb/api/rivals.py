@@ -1,25 +1,25 @@
 """Setting a forest or boosted trees beside a fit, on its folds."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from ..engine.trainer import Steps
+from ..engine.trainer import Steps, as_a_part
 from ..fitting.problem import Options
 from .comparison import Comparison
 from .job import Job
+from .many_fits import Call, fit_here
 from .model import Model
 from .recipes import RECIPES
-from .sweep import fit_in_turn, gathered
+from .sweep import gathered
 
 
 def with_rivals(
     job: Job[Any], rivals: Sequence[str], table: pd.DataFrame, settings: dict[str, Any]
 ) -> Steps[Model | Comparison]:
     yield job.progress
-    own: Model | Comparison = yield from job.steps((0, 0.5))
+    own: Model | Comparison = yield from as_a_part(job.steps(), (0, 0.5))
     if job.stopping:
         return own
     if isinstance(own, Model):
@@ -31,12 +31,13 @@ def with_rivals(
         if model.folds is None:
             raise ValueError("That fit has no held-out rows, on which rivals could be compared.")
         same = shared | {"cv": model.folds, "seed": model.seed}
+        same |= {"data": table, "response": response, "predictors": model.predictors}
         for recipe in (RECIPES[rival] for rival in rivals if rival != model.method):
             name = (
                 f"{response}, {recipe.method.label}" if len(own.best) > 1 else recipe.method.label
             )
-            calls[name] = partial(recipe.start, table, response, model.predictors, **same)
+            calls[name] = Call(recipe.method.name, same)
     results: dict[str, Any] = {**dict(zip(own.names, own.models, strict=True)), **own.failures}
     planned = len(results) + len(calls)
-    yield from Job(fit_in_turn(calls, results)).steps((0.5, 1))
+    yield from as_a_part(fit_here(calls, results), (0.5, 1))
     return gathered(list(results), results, planned)

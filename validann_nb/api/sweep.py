@@ -1,10 +1,8 @@
 """One recipe over several responses, sizes or decays."""
 
 import re
-from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from copy import copy
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,13 +12,14 @@ import pandas as pd
 from ..checks import within_limit
 from ..data.folds import FIXED, is_auto, is_off, reusable
 from ..data.table import as_table, column_of, is_name, names_of
-from ..engine.trainer import Progress, Steps, watch_futures
+from ..engine.trainer import Progress, Steps
 from ..fitting.crossval import StoppedError
 from ..fitting.problem import new_seed
 from ..notes import warn
 from ..words import count, suggestion
 from .comparison import Comparison
-from .job import Job, Task
+from .job import Task
+from .many_fits import Call, fit_here, fit_on
 from .model import Model
 from .recipes import RECIPES, Recipe
 
@@ -78,7 +77,7 @@ def sweep(
         Such as 3, [3, 5] or "3,5-7,9".
     decay : float, list or str, optional
     executor : concurrent.futures.Executor, optional
-        Each model is then one task.
+        Each model is then one task. By default, a long sweep starts a process for each spare core.
     **settings
         Passed on to `method`.
 
@@ -114,15 +113,12 @@ def sweep(
         name = ", ".join(([response] if len(responses) > 1 or not words else []) + words)
         others = [other for other in responses if other != response and predictors is None]
         given = {"data": table.drop(columns=others), "response": response, "predictors": predictors}
-        calls[name] = given | settings | varied
+        calls[name] = Call(recipe.method.name, given | settings | varied)
     results: dict[str, Model | str] = {}
     try:
-        if executor is None:
-            yield from fit_in_turn(
-                {name: partial(recipe.start, **call) for name, call in calls.items()}, results
-            )
-        else:
-            yield from _fit_on(executor, recipe, calls, results)
+        yield from (
+            fit_here(calls, results) if executor is None else fit_on(executor, calls, results)
+        )
     except KeyboardInterrupt:
         if not results:
             raise
@@ -136,51 +132,6 @@ def _recipe_of(method: Any) -> Recipe:
         if method is recipe or (isinstance(method, str) and method in (name, recipe.__name__)):
             return recipe
     raise ValueError(f"method must be a function such as vn.ann. {suggestion(method, RECIPES)}")
-
-
-Calls = dict[str, dict[str, Any]]
-
-
-def fit_in_turn(
-    calls: Mapping[str, Callable[[], Job[Model]]], results: dict[str, Any]
-) -> Steps[None]:
-    for number, (name, start) in enumerate(calls.items()):
-        job = start()
-        try:
-            while job.step():
-                fraction = (number + job.progress.fraction) / len(calls)
-                if (yield Progress(fraction, f"Fitting {name}", job.progress.glimpse)):
-                    return
-            results[name] = job.result()
-        except ValueError as error:
-            results[name] = str(error)
-
-
-def _fit_or_explain(method: str, settings: dict[str, Any]) -> Any:
-    job = RECIPES[method].start(**settings)
-    try:
-        while job.step():
-            pass
-    except ValueError as error:
-        return str(error)
-    return job.result()
-
-
-def _fit_on(
-    executor: Executor, recipe: Recipe, calls: Calls, results: dict[str, Any]
-) -> Steps[None]:
-    futures = {
-        name: executor.submit(_fit_or_explain, recipe.method.name, call)
-        for name, call in calls.items()
-    }
-    watching = watch_futures(list(futures.values()))
-    try:
-        for _ in watching:
-            results |= {n: f.result() for n, f in futures.items() if n not in results and f.done()}
-            if (yield Progress(len(results) / len(calls), "Fitting")):
-                return
-    finally:
-        watching.close()
 
 
 def gathered(names: list[str], results: dict[str, Any], planned: int) -> Comparison:

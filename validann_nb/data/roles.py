@@ -34,7 +34,7 @@ def looks_like_id(column: pd.Series, name: str) -> bool:
 
 def is_whole(column: pd.Series) -> bool:
     numbers = column.to_numpy(float, na_value=np.nan)
-    return not (np.abs(numbers - np.round(numbers)) > 0).any()
+    return np.array_equal(numbers, np.round(numbers), equal_nan=True)
 
 
 def _is_constant(column: pd.Series) -> bool:

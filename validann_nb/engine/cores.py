@@ -86,6 +86,6 @@ def map_on_cores(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     with one_blas_thread():
         pool = ThreadPoolExecutor(workers)
         try:
-            return list(pool.map(work, items))
+            return list(pool.map(one_core()(work), items))
         finally:
             pool.shutdown(cancel_futures=True)

@@ -36,14 +36,16 @@ T = TypeVar("T")
 Steps = Generator[Progress, bool | None, T]
 
 
-def renamed(steps: Steps[T], stage: str, span: tuple[float, float] = (0, 1)) -> Steps[T]:
-    """The same steps, as one stage that covers this part of the progress."""
+def as_a_part(steps: Steps[T], span: tuple[float, float] = (0, 1), stage: str = "") -> Steps[T]:
+    """The same steps as this part of the progress, and perhaps under one name."""
     with closing(steps):
         try:
             progress = next(steps)
             while True:
                 fraction = span[0] + progress.fraction * (span[1] - span[0])
-                progress = steps.send((yield Progress(fraction, stage, progress.glimpse)))
+                progress = steps.send(
+                    (yield Progress(fraction, stage or progress.stage, progress.glimpse))
+                )
         except StopIteration as end:
             return end.value
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..data.encoding import Encoding
-from ..engine.cores import map_on_cores
+from ..engine.cores import map_on_cores, one_blas_thread
 from ..engine.network import Architecture, forward, input_derivatives, with_ones
 from ..engine.objective import CACHE_CELLS, cells_per_row
 from ..words import round_step
@@ -53,6 +53,11 @@ class Ensemble(FittedPredictor):
             return self.floor
         return self.offset if self.arch.act_out == "exp" else -np.inf
 
+    def after_their_mean(self, each: Array) -> Array:
+        """The members' outputs, with the prediction put before them."""
+        own = np.tensordot(self.shares[self.shares > 0], each[self.shares > 0], 1)
+        return np.concatenate([own[None], each])
+
     def take(self, members: Array | slice) -> "Ensemble":
         return replace(self, weights=self.weights[members], shares=self.shares[members])
 
@@ -76,14 +81,14 @@ class Ensemble(FittedPredictor):
                 step = round_step((high - low) / 100) if high > low else 0
                 rounded = round(fill[span.start] / step) * step if step else 0.0
                 fill[span.start] = rounded
-                exact, stored = self._fed(np.stack([self.fill, fill], axis=1))[1 + span.start]
+                exact, stored = self.fed(np.stack([self.fill, fill], axis=1))[1 + span.start]
                 for _, into in input_weights(self.arch, weights) if predictor.gap_input else ():
                     into[..., span.start + 1] += (exact - stored) * into[..., span.start]
         return replace(self, weights=weights, fill=fill)
 
     def with_others_held(self, inputs: Array, at: Array) -> "Ensemble":
         """As a function of these inputs alone; the others, at these values, join the biases."""
-        weights, held = self.weights.copy(), self._fed(at[:, None])[1:, 0]
+        weights, held = self.weights.copy(), self.fed(at[:, None])[1:, 0]
         held[inputs] = 0
         for bias, from_inputs in input_weights(self.arch, weights):
             bias += from_inputs @ held
@@ -112,12 +117,14 @@ class Ensemble(FittedPredictor):
         """(outputs, rows), or with `each` (members, outputs, rows)."""
 
         def run(weights: Array, table: Array) -> Array:
-            return self._of_members(weights, self._fed(table))
+            return self._of_members(weights, self.fed(table))
 
         return self._over_rows(run, encoding, values, each, cells_per_row(self.arch))
 
     def _of_members(self, weights: Array, fed: Array) -> Array:
-        outputs = forward(self.arch, weights, fed)[1]
+        return self.in_units(forward(self.arch, weights, fed)[1])
+
+    def in_units(self, outputs: Array) -> Array:
         if (self.offset, self.scale) != (0, 1):
             outputs = self.offset + self.scale * outputs
         return outputs if self.floor is None else np.maximum(outputs, self.floor, out=outputs)
@@ -132,14 +139,14 @@ class Ensemble(FittedPredictor):
         peers, origin, dtype = self.peers, np.zeros((1 + self.arch.inputs, 1)), "f8"
         weights = peers.weights.copy()
         if about is not None:
-            origin[1:], dtype = self._fed(about[:, None])[1:], "f4"
+            origin[1:], dtype = self.fed(about[:, None])[1:], "f4"
             for bias, from_inputs in input_weights(self.arch, weights):
                 bias += from_inputs @ origin[1:, 0]
         weights, used = weights.astype(dtype), np.flatnonzero(peers.shares)
         shares = peers.shares[used].astype(dtype)
 
         def run(_: Array, table: Array) -> Array:
-            each = self._of_members(weights, (self._fed(table) - origin).astype(dtype, copy=False))
+            each = self._of_members(weights, (self.fed(table) - origin).astype(dtype, copy=False))
             own = each if len(used) == len(each) else each[used]
             return np.array([np.tensordot(shares, own, 1), each.std(axis=0)])
 
@@ -149,7 +156,7 @@ class Ensemble(FittedPredictor):
         """(outputs, inputs, rows), or with `each` a first axis of members."""
 
         def run(weights: Array, table: Array) -> Array:
-            fed = self._fed(table)
+            fed = self.fed(table)
             slopes = self.scale * input_derivatives(self.arch, weights, fed)
             if self.floor is not None:
                 slopes *= (self._of_members(weights, fed) > self.floor)[:, :, None]
@@ -157,9 +164,19 @@ class Ensemble(FittedPredictor):
 
         return self._over_rows(run, encoding, values, each, self.arch.outputs * self.arch.inputs)
 
-    def _fed(self, inputs: Array) -> Array:
-        return with_ones(inputs if self.warp is None else self.warp(inputs))
+    def filled(self, inputs: Array, which: Any = slice(None)) -> Array:
+        """`which` are the inputs that the lines are of, here and in `fed`."""
+        return (
+            inputs
+            if self.fill is None
+            else np.where(np.isnan(inputs), self.fill[which, None], inputs)
+        )
 
+    def fed(self, inputs: Array, which: Any = slice(None)) -> Array:
+        warp = self.warp and Warp(self.warp.centre[which], self.warp.width[which])
+        return with_ones(inputs if warp is None else warp(inputs))
+
+    @one_blas_thread()
     def _over_rows(
         self,
         run: Callable[[Array, Array], Array],
@@ -174,9 +191,7 @@ class Ensemble(FittedPredictor):
         block = max(64, 2 * CACHE_CELLS // (len(stack.weights) * cells + self.arch.inputs))
 
         def compute(first: int) -> Array:
-            table = encoding.expand(values[:, first : first + block])
-            if self.fill is not None:
-                table = np.where(np.isnan(table), self.fill[:, None], table)
+            table = self.filled(encoding.expand(values[:, first : first + block]))
             with np.errstate(over="ignore", invalid="ignore"):
                 result = run(stack.weights, table)
                 return result if each else np.einsum("m,m...->...", stack.shares, result)

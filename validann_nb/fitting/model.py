@@ -18,6 +18,7 @@ from ..data.response import Response
 from ..data.rows import FittedRows
 from ..data.scheme import Scheme
 from ..engine.batch import Plan
+from ..engine.cores import one_blas_thread
 from ..families import Family, family_of
 from ..families.scores import interval_table, score_table
 from ..stats.intervals import USUAL_LEVEL, Widths, check_level, highest_level
@@ -85,6 +86,11 @@ class FittedModel:
     data_code: str = ""  # Python that loads the data, where that is known
     # Why columns were not used. It is neither saved nor reported, as it names them.
     left_out: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def judged(self) -> dict[Any, Any]:
+        """Where the layers above keep what they have worked out about this very model."""
+        return {}
 
     @property
     def method(self) -> str:
@@ -251,9 +257,7 @@ class FittedModel:
         """(the model and then each of its members, restarts or folds, outputs, rows)."""
         if self.networks is not None:
             peers = self.networks.peers
-            each = peers.outputs(self.encoding, values, each=True)
-            own = np.tensordot(peers.shares[peers.shares > 0], each[peers.shares > 0], 1)
-            return np.concatenate([own[None], each])
+            return peers.after_their_mean(peers.outputs(self.encoding, values, each=True))
         folds = self.validation.predictors[:5] if self.validation else ()
         return np.array([one.outputs(self.encoding, values) for one in (self.predictor, *folds)])
 
@@ -278,6 +282,7 @@ class FittedModel:
             return self.digest.territory if self.digest else None
         return territory_of(self.encoding, self.rows.values)
 
+    @one_blas_thread()
     def novelty_of(self, values: Array) -> Array:
         """Above 1, a row is outside a predictor's range or an unseen combination."""
         if self.territory is None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..data.labels import plain_label
 from ..engine.batch import Plan
-from ..engine.trainer import Steps, renamed
+from ..engine.trainer import Steps, as_a_part
 from ..fitting.crossval import Outcome
 from ..fitting.model import FittedModel, Variable
 from ..fitting.problem import DEFAULT_OPTIONS
@@ -132,7 +132,7 @@ class FittingMethod(Method):
             again = arguments | {"data": longer, "response": None, "predictors": None}
             try:
                 steps = type(self).steps(**again)
-                outcome = yield from renamed(steps, "A close call: testing on more folds")
+                outcome = yield from as_a_part(steps, stage="A close call: testing on more folds")
             except ValueError:  # it was stopped or is too large, so the folds so far stand
                 break
             if outcome.fit.share_done < 1:

@@ -147,9 +147,8 @@ def diagnose(
         )
     structure: Structure | None
     if (rows := model.rows) is not None:
-        structure = Structure(
-            model, rows.values, rows.index[rows.kept], rows.kept, rows.y, rows.weights, grid=grid
-        )
+        known = rows.values, rows.index[rows.kept], rows.kept, rows.y, rows.weights
+        structure = model.judged.setdefault(grid, Structure(model, *known, grid=grid))
     elif model.digest:
         structure = Structure(model, is_rounded=True)
     else:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..engine.cores import one_blas_thread
 from ..statements import SEVERITIES, STRUCTURAL, Finding
 from .diagnostics import Diagnostics
 from .rules import classes, data, errors, skill, training
@@ -13,6 +14,7 @@ _ABOUT_THE_FIT = (*data.ABOUT_THE_FIT, *skill.ABOUT_THE_FIT, *training.ABOUT_THE
 _RULES = (*data.RULES, *skill.RULES, *training.RULES)
 
 
+@one_blas_thread()
 def all_findings(diagnostics: Diagnostics) -> list[Finding]:
     model = diagnostics.model
     with np.errstate(all="ignore"):  # a comparison with NaN is false, and so finds nothing

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
 from ..data.encoding import Encoding
 from ..data.mixture import Mixture
-from ..families import Family
+from ..engine.cores import map_on_cores, one_blas_thread
+from ..fitting.changing import changing, rows_at_once
 from ..fitting.ensemble import Ensemble
+from ..fitting.model import FittedModel
+from ..fitting.predictor import FittedPredictor
 from ..stats.moments import ranks
 
 IMPORTANCE_METHODS = {
@@ -87,44 +91,56 @@ def from_derivatives(
     return np.sqrt(by_predictor(encoding, np.atleast_2d(squares / weights.sum())))
 
 
+@one_blas_thread()
 def from_shuffling(
-    judged: Sequence[tuple[Callable[[Array], Array], Array]],
-    family: Family | None,
-    rows: tuple[Array, Array, Array],
+    judged: Sequence[tuple[FittedPredictor, Array]],
+    model: FittedModel,
+    rows: tuple[Array, Array | None, Array],
     shuffled_rows: int,
     sets: list[list[int]] | None = None,
-    mixture: Mixture | None = None,
+    each: bool = False,
 ) -> Array:
-    """The rise in mean loss. Each function is judged on its own positions in (values, y, weights).
+    """The rise in mean loss. Each predictor is judged on its own positions in (values, y, weights).
 
     Values are shuffled across all rows, since a fold of a small table may hold only one or two.
-    Each of `sets` is shuffled as one; by default each predictor is alone. With no family the
-    loss is the squared change in the outputs, which is free of the observations' noise.
+    Each of `sets` is shuffled as one; by default each predictor is alone. With no y the loss is
+    the squared change in the outputs, which is free of the observations' noise.
     """
-    values, y, weights = rows
-    tested = sum(len(positions) for _, positions in judged)
-    repeats = int(np.clip(shuffled_rows // tested, 1, 20))
+    (values, y, weights), family = rows, model.family
+    repeats = int(np.clip(shuffled_rows // sum(len(positions) for _, positions in judged), 1, 20))
     rng = np.random.default_rng(0)
-    donors = np.array([rng.permutation(len(y)) for _ in range(repeats)])
-    rises, total_weight = 0.0, 0.0
-    for outputs, positions in judged:
-        repeated = np.tile(positions, repeats)
-        table, others = values.take(repeated, axis=1), donors[:, positions].ravel()
-        observed, counts = y[repeated], weights[repeated]
-        before = outputs(table)
-        loss_of = partial(family.output_losses, y=observed) if family else partial(_change, before)
-        intact = loss_of(before) @ counts
-        losses = []
-        for lines in sets or [[number] for number in range(len(values))]:
-            table[lines] = values[lines].take(others, axis=1)
-            if mixture and set(lines) & set(mixture.parts):
-                mixture.keep(table, lines)
-                lines = [*lines, *mixture.parts]
-            losses.append(loss_of(outputs(table)) @ counts)
-            table[lines] = values[lines].take(repeated, axis=1)
-        rises += np.transpose(losses - intact)
-        total_weight += counts.sum()
-    return np.atleast_2d(rises / total_weight)
+    donors = np.array([rng.permutation(len(weights)) for _ in range(repeats)])
+    parts = []
+    for fitted, positions in judged:
+        own, others = np.tile(positions, repeats), donors[:, positions].ravel()
+        block = rows_at_once(fitted, each)
+        parts += [
+            (fitted, own[n : n + block], others[n : n + block]) for n in range(0, len(own), block)
+        ]
+
+    def rises_in(part: tuple[FittedPredictor, Array, Array]) -> Array:
+        fitted, own, others = part
+        with np.errstate(over="ignore", invalid="ignore"):
+            outputs = changing(
+                fitted, model.encoding, values.take(own, axis=1), model.mixture, each
+            )
+            before, counts = outputs({}), weights[own]
+            loss_of = (
+                partial(_change, before) if y is None else partial(family.output_losses, y=y[own])
+            )
+            losses = [
+                loss_of(outputs({number: values[number].take(others) for number in lines})) @ counts
+                for lines in sets or [[number] for number in range(len(values))]
+            ]
+            return np.transpose(losses - loss_of(before) @ counts)
+
+    rises = side_by_side(model, rises_in, parts)
+    return np.atleast_2d(sum(rises) / sum(weights[own].sum() for _, own, _ in parts))
+
+
+def side_by_side(model: FittedModel, work: Callable[[Any], Array], items: list[Any]) -> list[Array]:
+    """An estimator from elsewhere may not bear two threads at once."""
+    return map_on_cores(work, items) if model.networks else list(map(work, items))
 
 
 def _change(before: Array, after: Array) -> Array:

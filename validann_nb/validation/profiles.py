@@ -1,11 +1,14 @@
 """How the prediction changes along one predictor while the others are held still."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from ..arrays import Array
 from ..data.encoding import NEW_GROUP, Encoding, Predictor
+from ..engine.cores import one_blas_thread
+from ..fitting.changing import Changing, changing
 from ..fitting.model import FittedModel
 from ..words import round_step
 
@@ -79,12 +82,24 @@ def grid_of(predictor: Predictor, five: Array, percentiles_of: Array | None) -> 
     return np.nanquantile(percentiles_of, np.linspace(0, 1, STEPS))
 
 
-def profile(model: FittedModel, outlines: Array, number: int, grid: Array) -> Profile:
-    values = model.with_changes(np.repeat(outlines, len(grid), axis=1), {number: np.tile(grid, 5)})
-    outputs = model.outputs_of_fits(values) if model.networks else model.outputs(values)[None]
-    curves = _with_median(outputs.reshape(len(outputs), -1, 5, len(grid)))
-    peers = curves[1:] if model.networks else curves
-    return Profile(model.encoding.predictors[number], grid, curves[0], peers)
+@one_blas_thread()
+def profiles_of(model: FittedModel, outlines: Array, grids: list[Array]) -> list[Profile]:
+    networks, profiles = model.networks, []
+
+    @lru_cache(2)
+    def held(steps: int) -> Changing:
+        values = model.with_changes(np.repeat(outlines, steps, axis=1), {})
+        fitted = networks.peers if networks else model.predictor
+        return changing(fitted, model.encoding, values, model.mixture, each=True)
+
+    for number, grid in enumerate(grids):
+        with np.errstate(over="ignore", invalid="ignore"):
+            outputs = held(len(grid))({number: np.tile(grid, 5)})
+        outputs = networks.peers.after_their_mean(outputs) if networks else outputs[None]
+        curves = _with_median(outputs.reshape(len(outputs), -1, 5, len(grid)))
+        peers = curves[1:] if networks else curves
+        profiles.append(Profile(model.encoding.predictors[number], grid, curves[0], peers))
+    return profiles
 
 
 def _with_median(five: Array) -> Array:

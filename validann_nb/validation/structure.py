@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..data.encoding import NEW_GROUP, Predictor
+from ..engine.cores import one_blas_thread
 from ..fitting.digest import Digest
 from ..fitting.ensemble import Ensemble
 from ..fitting.equations import networks_of
@@ -18,7 +19,7 @@ from ..stats.moments import standard_deviation
 from ..words import listed
 from . import importance
 from .effects import Effects
-from .profiles import CURVES, STEPS, Profile, grid_of, outline, profile, rounded
+from .profiles import CURVES, STEPS, Profile, grid_of, outline, profiles_of, rounded
 
 # The spread over members costs as many times more as there are members, so it uses a sample.
 _ROWS_FOR_SPREAD = 1000
@@ -142,15 +143,12 @@ class Structure:
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        profiles = []
+        grids, by_percentile = [], self.grid == "percentile" and not self.is_rounded
         for number, predictor in enumerate(self.model.encoding.predictors):
-            by_percentile = self.grid == "percentile" and not self.is_rounded
-            grid = grid_of(
-                predictor, self.outlines[number], self.rows[0][number] if by_percentile else None
-            )
-            grid = np.delete(grid, self.hidden_levels[number])
-            profiles.append(profile(self.model, self.outlines, number, grid))
-        return profiles
+            line = self.rows[0][number] if by_percentile else None
+            grid = grid_of(predictor, self.outlines[number], line)
+            grids.append(np.delete(grid, self.hidden_levels[number]))
+        return profiles_of(self.model, self.outlines, grids)
 
     @cached_property
     def on_rows(self) -> Effects:
@@ -162,6 +160,16 @@ class Structure:
         return Effects.of(self.model, values, weights)
 
     def effect(self, number: int) -> pd.DataFrame:
+        if number not in self._effects:
+            self._effects[number] = self._effect(number)
+        return self._effects[number]
+
+    @cached_property
+    def _effects(self) -> dict[int, pd.DataFrame]:
+        return {}
+
+    @one_blas_thread()
+    def _effect(self, number: int) -> pd.DataFrame:
         predictor, response = self.model.encoding.predictors[number], self.model.response
         if self.digest:
             return self.digest.effects[self.digest.effects["predictor"] == predictor.name]
@@ -233,16 +241,10 @@ class Structure:
             # Beside an id, what a group's rows share shows its worth only on new groups.
             by_group = model.validation.new_groups if not self.drivers.all() else None
             judged = (by_group or model.validation).first_replicate
-        if each and model.networks:
-            outputs = [
-                (partial(peers.outputs, model.encoding, each=True), at)
-                for peers, at in self._peers(judged)
-            ]
-        else:
-            outputs = [(partial(fitted.outputs, model.encoding), at) for fitted, at in judged]
-        return importance.from_shuffling(
-            outputs, model.family, (values, y, weights), 1000 if each else 4000, sets, model.mixture
-        )
+        if each := each and model.networks is not None:
+            judged = self._peers(judged)
+        shuffled = 1000 if each else 4000
+        return importance.from_shuffling(judged, model, (values, y, weights), shuffled, sets, each)
 
     def _peers(self, judged: list[tuple[Ensemble, Array]]) -> list[tuple[Ensemble, Array]]:
         """The same number of each ensemble's members, on a sample of its rows."""
@@ -275,22 +277,22 @@ class Structure:
             return None
         fits: list[Any] = list(model.validation.predictors[:_MOST_FITS] if model.validation else [])
         shuffled = 5 * _ROWS_FOR_SPREAD // int(np.clip(len(fits), 5, 30))
-        some, known = evenly(len(rows), shuffled), (rows.values, rows.y, rows.weights)
+        some, known = evenly(len(rows), shuffled), (rows.values, None, rows.weights)
 
-        def shares(outputs: Any) -> Array:
+        def shares(fit: Any, each: bool) -> Array:
             # Each is judged on the same rows, so that only the fits differ.
-            judged = [(partial(outputs, model.encoding), some)]
-            return self._as_shares(
-                importance.from_shuffling(judged, None, known, shuffled, None, model.mixture)
-            )
+            changes = importance.from_shuffling([(fit, some)], model, known, shuffled, None, each)
+            return self._as_shares(changes)
 
         if model.networks and model.networks.is_single and self.peer_count > 1:
             stacks = [fit.peers for fit in fits or [model.networks] if len(fit.weights) > 1]
-            variances = [shares(partial(s.outputs, each=True)).var(axis=0, ddof=1) for s in stacks]
+            lines = importance.side_by_side(model, partial(shares, each=True), stacks)
+            variances = [members.var(axis=0, ddof=1) for members in lines]
             return ("starts", np.sqrt(np.mean(variances, axis=0))) if stacks else None
         if len(fits) < 2:
             return None
-        return "folds", np.std([shares(fit.outputs)[0] for fit in fits], axis=0, ddof=1)
+        lines = importance.side_by_side(model, partial(shares, each=False), fits)
+        return "folds", np.concatenate(lines).std(axis=0, ddof=1)
 
     @cached_property
     def drivers(self) -> Array:
@@ -301,6 +303,7 @@ class Structure:
     def _as_shares(self, scores: Array) -> Array:
         return importance.as_shares(np.where(self.drivers, scores, 0))
 
+    @one_blas_thread()
     def _shares(self, each: bool) -> dict[str, Array]:
         """By method, a line for the model or one for each of its peers."""
         encoding, networks, scores = self.model.encoding, self.model.networks, {}
@@ -388,12 +391,21 @@ class Structure:
 
     def for_a_page(self, include_rows: bool, row_labels: bool) -> "Structure":
         """What has been computed is kept, unless it could give a row away."""
+        if include_rows and row_labels:
+            return self
         other = copy(self)
         if self.positions is not None and not row_labels:
             other.index = pd.Index(self.positions + 1)
         if not include_rows:
             other.is_rounded = other.hides_rows = True
-            for name in ("outlines", "profiles", "effects", "hidden_levels", "shown_inputs"):
+            for name in (
+                "outlines",
+                "profiles",
+                "effects",
+                "_effects",
+                "hidden_levels",
+                "shown_inputs",
+            ):
                 vars(other).pop(name, None)
         return other
 

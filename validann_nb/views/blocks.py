@@ -89,7 +89,12 @@ class Figure(Block):
 
     def chart(self) -> Chart:
         """An ordinary Altair chart that carries its data."""
-        return self.build(alt.Chart).properties(description=self.explanation)
+        return self.build(_carrying).properties(description=self.explanation)
+
+
+def _carrying(table: Any) -> Chart:
+    # Altair would refuse to show a longer DataFrame.
+    return alt.Chart(table if len(table) <= 5000 else alt.InlineData(**alt.to_values(table)))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from ..engine.cores import one_blas_thread
 from ..resources import resource_folder
 from .blocks import Block, Control, Figure, Page, Section
 from .charts.base import PALETTE, Chart, alt
@@ -76,6 +77,7 @@ class Scene:
                 scene.add(anchor(section, block.name), block)
         return scene
 
+    @one_blas_thread()
     def add(self, key: str, block: Block) -> None:
         if isinstance(block, Control):
             self.controls[key] = {"kind": block.name, "state": block.state()}

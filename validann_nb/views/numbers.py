@@ -8,7 +8,7 @@ import pandas as pd
 # These only tell a chart how to join or sort its marks.
 _NOT_DATA = ("detail", "order")
 # These fields' names say nothing, so they go by the title of their axis.
-_BY_TITLE = ("x", "y", "z", "when", "value", "at")
+_BY_TITLE = ("a", "b", "c", "x", "y", "z", "when", "value", "at")
 _PLAINER = {"panel": "predictor", "x2": "x to", "y2": "y to"}
 
 

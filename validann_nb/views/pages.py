@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..decisions.optimum import BestSettings
+from ..engine.cores import one_blas_thread
 from ..fitting.model import FittedModel
 from ..rasters.projection import Projected
 from ..validation.assessment import ClassJudgement, Shown
@@ -88,6 +89,7 @@ def _heading(diagnostics: Diagnostics) -> tuple[str, str]:
     return f"Predicting {model.response.name}", f"{text}."
 
 
+@one_blas_thread()
 def full_page(subject: Subject, shown: Disclosure = TO_THEIR_OWNER, sites: Any = None) -> Page:
     """`sites` are rows to map, for a model that has coordinates."""
     if isinstance(subject, BestSettings):
@@ -245,6 +247,7 @@ def _comparison_page(comparison: ComparedModels, shown: Disclosure, in_detail: b
     return Page(title, f"{models} of {responses}, with seed {seeds}.", sections)
 
 
+@one_blas_thread()
 def summary_page(subject: Subject, in_full: bool = False, brief: bool = False) -> Page:
     """The few tables that stand for a result on a cell's last line, or in a terminal."""
     if isinstance(subject, BestSettings):

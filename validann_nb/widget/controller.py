@@ -8,9 +8,8 @@ import numpy as np
 
 from ..api.comparison import Comparison, compare, named_models
 from ..api.fits import Fits, existing_fits
-from ..api.job import Job
 from ..api.model import Model
-from ..engine.trainer import Steps
+from ..engine.trainer import Steps, as_a_part
 from ..fitting.crossval import StoppedError
 from ..methods import METHODS, offered_methods
 from ..methods.method import UNKNOWN_DATA
@@ -109,7 +108,7 @@ class Controller:
                 models.append(run.model)
                 continue
             span = number / len(runs), (number + 1) / len(runs)
-            again = yield from Job(self.fit(replace(run.choices, source=shared))).steps(span)
+            again = yield from as_a_part(self.fit(replace(run.choices, source=shared)), span)
             if again.stopped:
                 raise StoppedError
             models.append(again.model)

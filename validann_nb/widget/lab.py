@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -21,6 +20,7 @@ from ..views.blocks import Findings
 from ..views.display import as_text
 from ..views.pages import Disclosure, Subject, full_page
 from ..views.standalone import report_html
+from ..words import in_a_file_name
 from .archive import HistoryArea, StoreArea
 from .controller import Choices, Controller, Run
 from .controls import Controls
@@ -37,10 +37,6 @@ _OWN_UPLOAD_MB = 2000
 # A press that follows a change this closely was queued behind a busy kernel, and a page holds
 # back the rest of what was typed until the kernel has answered.
 _SECONDS_IF_QUEUED, _SECONDS_FOR_THE_REST = 0.05, 0.7
-
-
-def _in_a_file_name(text: str) -> str:
-    return re.sub(r"\W+", "_", text.strip())
 
 
 class Lab:
@@ -265,7 +261,7 @@ class Lab:
         run = self._controller.shown()
         assert self._subject is not None
         name = run.model.response.name if isinstance(run.result, Model) else "comparison"
-        name = _in_a_file_name(f"{name} {self.author.value}")
+        name = in_a_file_name(f"{name} {self.author.value}")
         page = full_page(self._subject, Disclosure(row_labels=False))
         page = replace(page, author=self.author.value.strip(), notes=self.notes.value.strip())
         self.panel.download(f"report_{name}.html", report_html(page).encode("utf-8", "replace"))
@@ -275,7 +271,7 @@ class Lab:
         result = self._controller.shown().result
         for model in [result] if isinstance(result, Model) else result.best.values():
             self.panel.download(
-                f"model_{_in_a_file_name(model.response.name)}.xlsx", model.workbook()
+                f"model_{in_a_file_name(model.response.name)}.xlsx", model.workbook()
             )
 
     def _show_code(self) -> None:

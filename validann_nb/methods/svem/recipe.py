@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import islice
-from math import comb
+from math import ceil, comb
 from typing import Any, Unpack
 
 import numpy as np
@@ -23,6 +24,8 @@ from ...words import count
 _DECAY = 0.1
 # Runs are trained in rounds of about this size, which bounds memory and the work a stop loses.
 _ROUND_CELLS = 800_000
+# A fold makes a third of the runs, but at least these. That raises its error by about 1%.
+_FEWEST_RUNS_IN_A_FOLD = 34
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,8 @@ class _Runs:
         self.settings, self.sample = settings, sample
         self.uniform, self.starts = sample.rng(Draw.BOOTSTRAP), sample.rng(Draw.STARTS)
         self.sets = left_out_sets(len(sample), settings.leave_out, sample.rng(Draw.LEFT_OUT))
+        in_a_fold = max(ceil(settings.runs / 3), _FEWEST_RUNS_IN_A_FOLD)
+        self.wanted = min(settings.runs, in_a_fold) if sample.number else settings.runs
         self.kept: list[Trained] = []
         self.errors: list[Array] = []
 
@@ -157,8 +162,15 @@ class _Runs:
             return np.square(1 - np.einsum("mor,or->mr", outputs, sample.target), dtype=float)
         return np.square(outputs[:, 0] - sample.target, dtype=float) * sample.unit**2
 
-    def ensemble(self, runs: int) -> SampleFit | None:
-        if not runs:
+    def runs_for(self, share: Fraction) -> int:
+        return ceil(share * self.wanted)
+
+    @property
+    def share_done(self) -> Fraction:
+        return Fraction(len(self), self.wanted)
+
+    def ensemble(self, share: Fraction) -> SampleFit | None:
+        if not (runs := self.runs_for(share)):
             return None
         settings, trained = self.settings, Trained.join(self.kept).take(slice(runs))
         errors = np.concatenate(self.errors)[:runs]
@@ -180,7 +192,7 @@ class _Runs:
             },
             trained.value[kept].mean(),
             details=SvemDetails(*np.sqrt(errors[usable].mean(axis=0)).tolist()),
-            share_done=runs / settings.runs,
+            share_done=float(share),
         )
 
     def __len__(self) -> int:
@@ -206,13 +218,15 @@ class _Bootstrap:
         at_once = max(1, _ROUND_CELLS // (self.tours * member_cells(self.plan.arch, rows)))
         for first in range(0, self.runs, at_once):
             last = min(first + at_once, self.runs)
-            batches = [bootstrap.draw(last - first) for bootstrap in bootstraps]
+            due = [(one, one.runs_for(Fraction(last, self.runs)) - len(one)) for one in bootstraps]
+            if not (batches := {one: one.draw(runs) for one, runs in due if runs}):
+                continue
             with trainer.share(first / self.runs, last / self.runs):
-                trained = yield from trainer.train("Bootstrapping", self.plan, batches)
-            for bootstrap, batch, result in zip(bootstraps, batches, trained, strict=True):
+                trained = yield from trainer.train("Bootstrapping", self.plan, [*batches.values()])
+            for (bootstrap, batch), result in zip(batches.items(), trained, strict=True):
                 bootstrap.keep_best_tours(batch, result)
             if trainer.stopped:
                 break
-        # After a stop, folds can speak for the model only if all have the same number of runs.
-        everywhere = min(map(len, bootstraps))
-        return [bootstrap.ensemble(everywhere or len(bootstrap)) for bootstrap in bootstraps]
+        # After a stop, folds can speak for the model only if all have got as far.
+        everywhere = min(bootstrap.share_done for bootstrap in bootstraps)
+        return [bootstrap.ensemble(everywhere or bootstrap.share_done) for bootstrap in bootstraps]

@@ -6,7 +6,7 @@ import pandas as pd
 from ...arrays import Array
 from ...validation.structure import Structure
 from ...words import number
-from .base import GREY, Chart, Draw, alt, layered, legend_of, thinned, tips
+from .base import GREY, Chart, Draw, alt, layered, legend_of, of_a_guide, thinned, tips
 
 _STEPS = 36
 _CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])
@@ -49,7 +49,7 @@ def ternary(structure: Structure, parts: list[int], with_rows: bool, draw: Draw)
             ),
         )
     )
-    outline = pd.DataFrame(_placed(np.eye(3)[:, [0, 1, 2, 0]])).reset_index()
+    outline = of_a_guide(**_placed(np.eye(3)[:, [0, 1, 2, 0]]), index=range(4))
     layers = [
         draw(outline).mark_line(color=GREY).encode(x=x, y=y, order=alt.Order("index:Q")),
         heat,
@@ -57,7 +57,7 @@ def ternary(structure: Structure, parts: list[int], with_rows: bool, draw: Draw)
     for name, most, corner, align in zip(
         names, least[:, 0] + room, _CORNERS, ("center", "left", "right"), strict=True
     ):
-        label = pd.DataFrame({"x": corner[:1], "y": corner[1:], "text": f"{name} {number(most)}"})
+        label = of_a_guide(x=corner[:1], y=corner[1:], text=f"{name} {number(most)}")
         mark = draw(label).mark_text(align=align, dy=-12 if corner[1] else 16)
         layers.append(mark.encode(x=x, y=y, text=alt.Text("text:N")))
     if with_rows:

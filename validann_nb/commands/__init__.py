@@ -1,0 +1,1 @@
+"""What each command of validann-nb does."""
