@@ -232,6 +232,7 @@ def test_the_lab_reads_layers_at_its_sites_and_maps_them():
     lab = vn.Lab(survey()[["x", "y", "fir"]], "fir")
     lab.preparation.fields["layers"].control.value = folder()
     lab.preparation.button.click()
+    assert list(lab.controls.read().predictors) == LAYERS
     lab.deciding["scenario"].control.value = folder("warm", 1)
     for name, text in {"members": "3", "cv": "3"}.items():
         lab.controls.fields[name].control.value = text

@@ -43,12 +43,13 @@ class PreparationArea:
         kept = {k: v for k, v in before.typed.items() if not lost & set(names_of(v))}
         if typed.get("random_sites") or not responses:
             responses = (source.response or columns[-1],)
+        taken = (*responses, *names_of(typed["coords"]))
         self._controls.restore(
             replace(
                 before,
                 source=source,
                 responses=responses,
-                predictors=tuple(name for name in predictors if name not in responses),
+                predictors=tuple(name for name in predictors if name not in taken),
                 typed=kept | ({"coords": typed["coords"]} if typed["coords"] else {}),
             )
         )

@@ -112,6 +112,8 @@ def _area_table(projected: Projected) -> Table:
     text = f"Areas are in {projected.grid.area_unit}, and count every cell."
     if projected.has_scenario:
         text = f"{text[:-1]} that has data in both sets of layers."
+    if "mean" in areas:
+        text += " A mean is of the predictions over that area, in the response's units."
     if projected.thresholds:
         text += " A range is where conditions suit, whether or not the species can get there."
     largest = areas["mapped"].max()
