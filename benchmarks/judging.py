@@ -29,12 +29,16 @@ def beside_its_fit(name, fit, then):
 
 
 def main(folder):
+    """With cv="fixed", since a fit that looks for close calls has judged the model already."""
     wide, runs = surface(500, 1000), surface(23, 6)
     runs = runs.assign(second=runs.x1 * runs.x2 + runs.x3, third=np.abs(runs.x4) + 0.3 * runs.y)
     sites = surface(40, 50).assign(y=lambda table: (table.y > table.y.median()).astype(int))
     report = [sys.executable, "-m", "validann_nb", "report", "concrete", "-o", folder / "r.html"]
     jobs = {
-        "Printing `ann` of 500 x 1,000": (lambda seed: vn.ann(wide, "y", seed=seed), repr),
+        "Printing `ann` of 500 x 1,000": (
+            lambda seed: vn.ann(wide, "y", cv="fixed", seed=seed),
+            repr,
+        ),
         "The report of an ESM of 40 x 50": (
             lambda seed: vn.esm_net(sites, "y", cv="fixed", seed=seed),
             lambda model: vn.report(model, folder / "r.html"),

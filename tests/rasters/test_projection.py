@@ -114,13 +114,15 @@ def test_windows_and_workers_change_nothing(profile, monkeypatch):
 
 
 def test_a_sweep_maps_every_species_and_their_richness():
-    sweep = vn.sweep(vn.ann, survey(), ["fir", "oak"], LAYERS, size=1, decay=0.1, cv=3, seed=1)
+    table = survey().eval("oak = 1 * (rain > 900)")
+    sweep = vn.sweep(vn.ann, table, ["fir", "oak"], LAYERS, size=1, decay=0.1, cv=3, seed=1)
     result = sweep.predict_raster(folder(), "out.tif", scenario=folder("warm", 1))
     bands, cells = bands_of("out.tif"), cells_as_table()
     assert result.bands[:4] == ["fir", "oak", "richness", "novelty"]
     ranges = [model.predict(cells, thr="max_sens_spec") for model in sweep.models]
     assert_close(bands["oak"], sweep.best["oak"].suitability(cells))
     assert_close(bands["richness"], sum(ranges))
+    assert np.nanmax(bands["richness"]) == 2
     assert_close(bands["change"], bands["scenario_richness"] - bands["richness"])
     assert result.areas["range"].tolist() == [one.sum() for one in ranges]
     assert "Richness in the scenario" in vn.report(result, "r.html").read_text("utf-8")

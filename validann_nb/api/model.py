@@ -74,6 +74,8 @@ class Model(HasCharts, FittedModel):
         """
         model, values, index = self._to_predict(data)
         cut = None if thr is None else self.threshold_of(thr)
+        if cut and isinstance(thr, str):  # it is a row's own score, which rounding must not miss
+            cut *= 1 - 1e-12
         return self.response.decode(model.decide(values, cut)[0], index)
 
     def _to_predict(self, data: Any) -> tuple[Self, Array, pd.Index]:

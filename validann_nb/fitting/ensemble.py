@@ -188,7 +188,8 @@ class Ensemble(FittedPredictor):
         """Work through the rows in blocks, so that memory does not grow with the members."""
         stack = self if each else self.active
         rows = values.shape[1]
-        block = max(64, 2 * CACHE_CELLS // (len(stack.weights) * cells + self.arch.inputs))
+        # Smaller blocks would stay in the cache, but threads would queue for the interpreter lock.
+        block = max(64, 8 * CACHE_CELLS // (len(stack.weights) * cells + self.arch.inputs))
 
         def compute(first: int) -> Array:
             table = self.filled(encoding.expand(values[:, first : first + block]))
