@@ -26,7 +26,7 @@ def fit(table):
 
 
 def suitability(cells):
-    vn.esm_net(classes(40, 8, 2), "y", seed=1).suitability(cells)
+    vn.esm_net(classes(40, 8, 2), "y", cv=5, seed=1).suitability(cells)
 
 
 def metrics(pairs):
@@ -63,7 +63,7 @@ JOBS = {
     "`svem`, 30 x 12": (lambda: surface(30, 12), lambda t: vn.svem(t, "y", seed=1)),
     "`svem`, 2,000 x 10": (lambda: surface(2000, 10), lambda t: vn.svem(t, "y", seed=1)),
     "`esm_net`, 100 x 30": (lambda: classes(100, 30, 2), lambda t: vn.esm_net(t, "y", seed=1)),
-    "suitability, 5 million cells": (lambda: surface(5_000_000, 8), suitability),
+    "an ESM, and its suitability of 5 million cells": (lambda: surface(5_000_000, 8), suitability),
     "metrics, 10 million pairs": (lambda: surface(10_000_000, 2)[["x1", "y"]].copy(), metrics),
 }
 
