@@ -290,7 +290,7 @@ def test_gzip_parquet_and_stata():
     table.to_parquet("t.parquet")
     table.to_stata("new.dta", write_index=False, version=118)
     table.to_stata("old.dta", write_index=False)
-    files = ["t.parquet", "new.dta", "old.dta", io.BytesIO(gzip.compress(CLEAN.encode()))]
+    files = ["t.parquet", "new.dta", "old.dta", io.BytesIO(gzip.compress(CLEAN.encode(), mtime=0))]
     assert [lists(vn.read_table(file)) for file in files] == [lists(TABLE)] * 4
     assert values(vn.read_table("t.parquet", na_values=[12000])["count"]) == [3, None, 5]
 
@@ -306,7 +306,7 @@ def test_arff():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (gzip.compress(CLEAN.encode())[:30], "Cannot read"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:30], "Cannot read"),
         (b"PAR1\0cut short", "as Parquet"),
         (b"<stata_dta>cut short", "as Stata"),
         (b"@relation r\n@attribute note string\n@data\nhello\n", "as ARFF"),
