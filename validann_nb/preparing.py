@@ -54,9 +54,7 @@ def prepared(table: pd.DataFrame, typed: Mapping[str, Any]) -> Prepared:
                 options |= {"background": settings["random_sites"], "seed": settings.get("seed", 0)}
             table = extract(table, layers, **options)
             code.append(f"data = {_call('extract', layers, **options)}")
-    if unused := [
-        s.label for s in PREPARING if s.name in given("crs", "random_sites") and not layers
-    ]:
+    elif unused := [s.label for s in PREPARING if s.name in given("crs", "random_sites")]:
         raise ValueError(f"“{unused[0]}” goes with layers, and none were given.")
     if "lags" in settings:
         lags, options = read_lags(settings["lags"], list(table.columns)), given("time")

@@ -59,4 +59,4 @@ def suggestion(wrong: object, known: Iterable[object]) -> str:
 
 def in_a_file_name(text: str) -> str:
     """Users' words, without anything that a file system would read as a folder or refuse."""
-    return re.sub(r"\W+", "_", text.strip())[:60]
+    return re.sub(r"\W+", "_", text.strip())

@@ -111,7 +111,7 @@ class Charts(Mapping[str, Chart]):
         (folder := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)
         names: dict[str, str] = {}
         for name in self:
-            stem = in_a_file_name(name).lower()  # some file systems ignore case
+            stem = in_a_file_name(name)[:60].lower()  # some file systems ignore case
             names[f"{stem}-{len(names)}" if stem in names else stem] = name
         return [
             self.save(name, folder / f"{stem}.{kind}")
