@@ -6,12 +6,9 @@ from collections.abc import Callable, Collection, Iterable
 from functools import wraps
 from importlib import import_module
 from numbers import Real
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from .words import suggestion
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 LIMITS = {
     "rows": 20_000_000,
@@ -100,7 +97,7 @@ def check_keywords(function: str, given: Iterable[str], known: Collection[str]) 
             )
 
 
-def spell_checked(function: Callable[P, R]) -> Callable[P, R]:
+def spell_checked[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Answer a misspelt keyword with the nearest real one."""
     known = inspect.signature(function).parameters
 

@@ -11,9 +11,16 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+lazy import resource
+
+lazy import nbformat
+lazy from tornado.web import Finish
+lazy from traitlets.config import Config
+lazy from voila.app import Voila
 
 from .widget.limits import Limits
 from .widget.sources import Source
+lazy from .widget.lab import Lab
 
 _KERNEL, _OFFER = "validann-nb", "offer.pickle"
 _CELL = "from validann_nb.serving import lab_for_a_visitor\nlab_for_a_visitor()"
@@ -38,9 +45,6 @@ def serve(
     limits: Limits,
     say: Callable[[str], None],
 ) -> None:
-    from traitlets.config import Config
-    from voila.app import Voila
-
     if len({table.name for table in tables}) < len(tables):
         raise ValueError("Two of the files have the same name. Rename one.")
     token = token_for(host, token)
@@ -64,8 +68,6 @@ def serve(
 
 
 def _prepare(folder: Path, tables: Sequence[Source], limits: Limits) -> Path:
-    import nbformat
-
     (folder / _OFFER).write_bytes(pickle.dumps((tables, limits)))
     kernel = folder / "kernels" / _KERNEL / "kernel.json"
     kernel.parent.mkdir(parents=True)
@@ -86,8 +88,6 @@ def _prepare(folder: Path, tables: Sequence[Source], limits: Limits) -> Path:
 
 
 def _configuration(host: str, port: int, token: str, limits: Limits) -> dict[str, Any]:
-    from tornado.web import Finish
-
     def admit(request: Any, **_: Any) -> None:
         # Without a token, a page elsewhere could otherwise reach this one under its own name.
         if not token and not is_only_this_machine(request.request.host_name.strip("[]")):
@@ -110,12 +110,8 @@ def _configuration(host: str, port: int, token: str, limits: Limits) -> dict[str
 
 def lab_for_a_visitor() -> Any:
     """Runs in the visitor's own process, in the folder that `serve` prepared."""
-    from .widget.lab import Lab
-
     tables, limits = pickle.loads(Path(_OFFER).read_bytes())
     if sys.platform == "linux":
-        import resource
-
         resource.setrlimit(resource.RLIMIT_DATA, (limits.memory_mb * 1_000_000,) * 2)
 
     class ServedLab(Lab):

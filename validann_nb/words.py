@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
+from typing import SupportsFloat
 
 
-def count(amount: float, noun: str, plural: str | None = None) -> str:
-    return f"{number(amount, 7)} {noun if amount == 1 else plural or noun + 's'}"
+def count(amount: SupportsFloat, noun: str, plural: str | None = None) -> str:
+    return f"{number(float(amount), 7)} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def number(value: float, digits: int = 3) -> str:

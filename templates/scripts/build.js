@@ -2,10 +2,9 @@
 // dependencies float. The other bundles depend on nothing but this folder and the pinned esbuild.
 
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-process.chdir(fileURLToPath(new URL(".", import.meta.url)));
+process.chdir(import.meta.dirname);
 const COMMON = { absWorkingDir: process.cwd(), bundle: true };
 const OWN = {
   ...COMMON,

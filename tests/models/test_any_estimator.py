@@ -193,7 +193,7 @@ def test_a_row_with_a_gap_gets_a_gap_where_the_estimator_takes_none():
 @pytest.mark.parametrize(
     "estimator",
     [
-        GridSearchCV(LogisticRegression(), {"C": [0.01, 1]}),
+        GridSearchCV(LogisticRegression(), {"alpha": [1, 0.01]}),
         FixedThresholdClassifier(LogisticRegression(), threshold=0.8),
         LinearSVC(),
     ],

@@ -85,7 +85,9 @@ def test_calibration_is_binned_as_in_scikit_learn_with_exact_intervals(count, ro
     points, whiskers = marks(charts_of(codes, prob)["calibration"], "circle", "rule")
     truth, said = (codes, prob[:, 1]) if count == 2 else (codes == prob.argmax(1), prob.max(1))
     assert_titles(points, x="Stated probability", y="Share")
-    assert_allclose([points.y, points.x], calibration_curve(truth, said, n_bins=bins))
+    assert_allclose(
+        [points.y, points.x], calibration_curve(truth, said, n_bins=bins, strategy="uniform")
+    )
     sizes = np.histogram(said, bins, (0, 1))[0]
     assert_allclose(points["size"], sizes[sizes > 0])
     expected = [
@@ -102,7 +104,9 @@ def test_charts_of_classes_count_a_weight_as_copies():
     ((name, line),) = curves_of(charts["roc"]).items()
     assert_roc(name, line, truth, said, weights)
     points = marks(charts["calibration"], "circle")
-    expected = calibration_curve(truth.repeat(weights), said.repeat(weights), n_bins=5)
+    expected = calibration_curve(
+        truth.repeat(weights), said.repeat(weights), n_bins=5, strategy="uniform"
+    )
     assert_allclose([points.y, points.x], expected)
     assert points["size"].sum() == approx(weights.sum())
     labels = marks(charts["confusion"], "text").pivot(index="x", columns="y", values="text")

@@ -152,7 +152,7 @@ def _zoom(spec: dict[str, Any], between: Any) -> None:
         start, end = (
             pd.Timestamp(str(t)).timestamp() * 1000 if is_dated else float(t) for t in between
         )
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             f"between must be two times, as the chart has them, not {between!r}."
         ) from None

@@ -140,7 +140,7 @@ class UnknownFitError(ValueError, KeyError):
     __str__ = ValueError.__str__  # a KeyError would put the message in quotes
 
 
-def existing_fits(fits: "Fits | str | PathLike[str]") -> Fits:
+def existing_fits(fits: Fits | str | PathLike[str]) -> Fits:
     """For reading: a mistyped path should not leave an empty database behind."""
     if isinstance(fits, Fits):
         return fits

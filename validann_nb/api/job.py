@@ -5,16 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import update_wrapper
 from threading import RLock
-from typing import Generic, ParamSpec, TypeVar
 
 from ..engine.trainer import Progress, Steps
 from .progress import ProgressLine
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-class Job(Generic[R]):
+class Job[R]:
     """A fit that advances about 50 ms with each `step()`, and can be stopped between steps."""
 
     def __init__(self, steps: Steps[R]) -> None:
@@ -66,7 +62,7 @@ class Job(Generic[R]):
         return self._result  # type: ignore[return-value]
 
 
-class Task(Generic[P, R]):
+class Task[**P, R]:
     """Call it to wait for the result, or call `.start(...)` with the same arguments for a Job."""
 
     def __init__(self, steps: Callable[P, Steps[R]]) -> None:

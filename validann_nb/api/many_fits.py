@@ -9,6 +9,8 @@ from dataclasses import replace
 from time import perf_counter, sleep
 from typing import Any, NamedTuple
 
+lazy import loky
+
 from ..engine.cores import one_core, worker_count
 from ..engine.trainer import Progress, Steps, watch_futures
 from ..notes import warn
@@ -18,7 +20,7 @@ from .recipes import RECIPES
 
 # A process takes about a second to start, and a copy of the table.
 _SECONDS_BEFORE_HELP, _SECONDS_WORTH_HELP, _MOST_CELLS_TO_COPY, _MOST_HELPERS = 0.5, 3, 2_000_000, 7
-Results = dict[str, Model | str]  # by name, a model or why there is none
+type Results = dict[str, Model | str]  # by name, a model or why there is none
 
 
 class Call(NamedTuple):
@@ -61,8 +63,6 @@ class _Helpers:
         spent = perf_counter() - self.began
         is_long = spent * (1 - fraction_done) > _SECONDS_WORTH_HELP * fraction_done
         if self.are_wanted and self.waiting and spent > _SECONDS_BEFORE_HELP and is_long:
-            import loky
-
             self.are_wanted = False
             self.count = min(loky.cpu_count() - 1, len(self.waiting), _MOST_HELPERS)
             self.pool = loky.ProcessPoolExecutor(self.count) if self.count else None

@@ -4,6 +4,8 @@ import sys
 from time import perf_counter
 from typing import Any, Self
 
+lazy from IPython.display import DisplayHandle
+
 from ..checks import true_or_false
 from ..engine.trainer import Progress
 from ..views.text import printable
@@ -43,8 +45,6 @@ class ProgressLine:
         self._width = max(self._width, len(text))
         shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
         if hasattr(shell, "kernel"):
-            from IPython.display import DisplayHandle
-
             if self._output is None:
                 self._output = DisplayHandle()
                 self._output.display({"text/plain": text}, raw=True)

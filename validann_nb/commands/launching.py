@@ -12,6 +12,8 @@ from ..data.table import as_table
 from ..resources import resource_folder
 from ..widget.limits import Limits
 from .shared import Arguments, loading_code, opened, say
+lazy from ..serving import serve
+lazy from ..widget.sources import Source
 
 
 def run_lab(arguments: Arguments) -> None:
@@ -39,9 +41,6 @@ def run_lab(arguments: Arguments) -> None:
 
 def run_serve(arguments: Arguments) -> None:
     needs("voila", "Serving", "serve")
-    from ..serving import serve
-    from ..widget.sources import Source
-
     limits = Limits(**{limit.name: getattr(arguments, limit.name) for limit in fields(Limits)})
     tables = [
         Source(

@@ -14,7 +14,7 @@ from .cells import describe_stray_words
 from .spellings import readings
 from .table import is_numeric
 
-Label = bool | int | float | str
+type Label = bool | int | float | str
 # The key in a table's attrs under which read_table says how each column's gaps were spelt.
 GAP_WORDS = "gap_words"
 
@@ -93,7 +93,7 @@ def _positions(labels: Sequence[Label], levels: Sequence[Label]) -> list[int | N
             return None  # the number 1.1 may have been the level 1.10
         return alike[0] if exact is None and len(alike) == 1 else exact
 
-    return list(map(position, labels, positions))
+    return list(map(position, labels, positions, strict=True))
 
 
 def _meaning(label: Label) -> Label:

@@ -220,7 +220,7 @@ def split_at(data: Any, start: Any, time: Any = None) -> tuple[pd.DataFrame, pd.
             r"\d{4}($|-)", text := f"{start:g}" if isinstance(start, Real) else str(start)
         ):
             cut = pd.Timestamp(text).tz_localize(None).to_datetime64()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     if cut is None:
         like = "2001 or '2000-10-01'" if times.dtype.kind == "M" else "a number"

@@ -189,7 +189,7 @@ def with_spans(
         spanned = span if span[0] < span[1] and not column.levels else None
         return replace(column, gap_codes=GapCodes(spanned, codes.get(column.name, ())))
 
-    predictors = tuple(map(known, encoding.predictors, rows.values))
+    predictors = tuple(map(known, encoding.predictors, rows.values, strict=True))
     return known(response, rows.y), replace(encoding, predictors=predictors)
 
 

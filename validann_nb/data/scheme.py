@@ -37,7 +37,7 @@ class Scheme:
         """Whether folds are stretches of the sequence."""
         return self.in_sequence and self.rows.blocks is None
 
-    def of_hidden_groups(self) -> "Scheme":
+    def of_hidden_groups(self) -> Scheme:
         assert self.rows.hidden is not None
         return Scheme(replace(self.rows, groups=self.rows.hidden.codes), self.stratified, False)
 
@@ -98,7 +98,7 @@ class Scheme:
             )
         return fold
 
-    def is_as_strict_as(self, other: "Scheme", folds: tuple[Fold, ...]) -> bool:
+    def is_as_strict_as(self, other: Scheme, folds: tuple[Fold, ...]) -> bool:
         """Whether these folds, made under this scheme, keep apart all that the other must."""
         ours, theirs, every = self.rows, other.rows, np.arange(len(self.rows))
         if theirs.time is not None and (

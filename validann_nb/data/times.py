@@ -31,7 +31,7 @@ def as_times(column: pd.Series, name: str) -> Array:
         column = local if local.nunique() == column.nunique() else column
     try:
         dates = pd.to_datetime(column, format="ISO8601", utc=True)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             f"'{name}' cannot order the rows: it holds neither numbers nor dates like 2024-01-31. "
             "Convert it with pandas.to_datetime, or pass time=False."

@@ -19,7 +19,7 @@ from ..stats.ranking import cuts
 from ..stats.thresholds import THRESHOLDS, choose_thresholds
 
 # From some rows' probabilities, whether each is positive, and their weights.
-Rule = Callable[[Array, Array, Array], float]
+type Rule = Callable[[Array, Array, Array], float]
 
 
 class Costs(NamedTuple):
@@ -27,7 +27,7 @@ class Costs(NamedTuple):
     false_negative: float
 
     @classmethod
-    def of(cls, given: Any, response: Response) -> "Costs":
+    def of(cls, given: Any, response: Response) -> Costs:
         missed = [str(response.levels[code]) for code in (1 - response.positive, response.positive)]
         if isinstance(given, Mapping):
             named = {str(key): cost for key, cost in given.items()}

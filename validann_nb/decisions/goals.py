@@ -23,7 +23,7 @@ class Goal:
     importance: float = 1.0
 
     @classmethod
-    def of(cls, response: str, given: Any, importance: Any) -> "Goal":
+    def of(cls, response: str, given: Any, importance: Any) -> Goal:
         weight = real_number(f"The importance of '{response}'", importance, 1e-6)
         if isinstance(given, str) and given in ("max", "min"):
             return cls(given, importance=weight)

@@ -24,7 +24,7 @@ class Factor:
     step: float = 1  # settings are multiples of it, so that a person can make them
     levels: tuple[Label, ...] = ()
 
-    def bounded(self, given: Any) -> "Factor":
+    def bounded(self, given: Any) -> Factor:
         if self.levels:
             known = {str(level): level for level in self.levels}
             wanted = [str(one) for one in ([given] if isinstance(given, str) else given)]
@@ -39,7 +39,7 @@ class Factor:
         low, high = np.clip([self.low, self.high], low, high).tolist()
         return replace(self, low=low, high=high)
 
-    def fixed_at(self, value: Any) -> "Factor":
+    def fixed_at(self, value: Any) -> Factor:
         if self.levels:
             return self.bounded([value])
         value = real_number(

@@ -11,7 +11,7 @@ from ..arrays import Array
 from .network import Architecture
 
 # Takes the outputs (rows,) and the extra parameters, and gives the summed loss.
-CustomLoss = Callable[[Array, Array], float]
+type CustomLoss = Callable[[Array, Array], float]
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,11 @@ class Batch:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def of_rows(self, rows: Array) -> "Batch":
+    def of_rows(self, rows: Array) -> Batch:
         cut = {name: getattr(self, name).take(rows, axis=1) for name in ("table", "target")}
         return replace(self, row_weights=self.row_weights[:, rows], **cut)
 
-    def take(self, members: slice) -> "Batch":
+    def take(self, members: slice) -> Batch:
         return replace(
             self,
             starts=self.starts[members],
@@ -94,7 +94,7 @@ class Trained:
     history: Array  # per member, an array of its value after each iteration, if the plan keeps it
 
     @classmethod
-    def untouched(cls, starts: Array) -> "Trained":
+    def untouched(cls, starts: Array) -> Trained:
         members = len(starts)
         return cls(
             starts.astype(float),
@@ -105,10 +105,10 @@ class Trained:
         )
 
     @classmethod
-    def join(cls, parts: Sequence["Trained"]) -> "Trained":
+    def join(cls, parts: Sequence[Trained]) -> Trained:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
-    def take(self, members: slice | Array) -> "Trained":
+    def take(self, members: slice | Array) -> Trained:
         return Trained(*(values[members] for values in vars(self).values()))
 
     @property

@@ -7,16 +7,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from threading import Lock, Thread
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-R = TypeVar("R")
+from threadpoolctl import ThreadpoolController
 
 
 @cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
+def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
@@ -70,8 +67,7 @@ def core_count() -> int:
         Thread(target=int).start()
     except RuntimeError:  # Python in a browser has no threads
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return cores or 1
+    return os.process_cpu_count() or 1
 
 
 def worker_count() -> int:
@@ -79,7 +75,7 @@ def worker_count() -> int:
     return 1 if _has_one_core.get() else min(core_count(), 4)
 
 
-def map_on_cores(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def map_on_cores[T, R](work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     workers = min(worker_count(), len(items))
     if workers <= 1:
         return [work(item) for item in items]

@@ -180,5 +180,5 @@ class CustomObjective(Objective):
         for first in range(0, len(points), at_once):
             some = points[first : first + at_once]
             outputs = forward(self.arch, some[:, :count], batch.table)[1][:, 0]
-            losses += list(map(batch.custom_loss, outputs, some[:, count:]))
+            losses += list(map(batch.custom_loss, outputs, some[:, count:], strict=True))
         return losses

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from math import ceil
 from time import perf_counter, sleep
-from typing import Any, TypeVar
+from typing import Any
 
 from .batch import Batch, Glimpse, Plan, Trained
 from .cores import map_on_cores, one_blas_thread, worker_count
@@ -31,12 +31,11 @@ class Progress:
     glimpse: Glimpse | None = None
 
 
-T = TypeVar("T")
 # Send True instead of calling next() to ask for a stop that keeps what has finished.
-Steps = Generator[Progress, bool | None, T]
+type Steps[T] = Generator[Progress, bool | None, T]
 
 
-def as_a_part(steps: Steps[T], span: tuple[float, float] = (0, 1), stage: str = "") -> Steps[T]:
+def as_a_part[T](steps: Steps[T], span: tuple[float, float] = (0, 1), stage: str = "") -> Steps[T]:
     """The same steps as this part of the progress, and perhaps under one name."""
     with closing(steps):
         try:
@@ -152,7 +151,7 @@ class Trainer:
         bounds = pairwise(accumulate(map(len, batches), initial=0))
         return [trained.take(slice(*bound)) for bound in bounds]
 
-    def run(
+    def run[T](
         self, stage: str, work: Callable[..., T], jobs: Sequence[tuple[Any, ...]]
     ) -> Steps[list[T | None]]:
         """Work that cannot be paused, job by job. After a stop, those not done are None."""
@@ -169,7 +168,7 @@ class Trainer:
         return [done.get(number) for number in range(len(jobs))]
 
 
-def _run_here(chunks: list[_Chunk]) -> Generator[None, None, None]:
+def _run_here(chunks: list[_Chunk]) -> Generator[None]:
     """No thread outlives a slice, so between slices a fit can be stopped or dropped safely."""
     waiting = deque(chunks)
 
@@ -194,7 +193,7 @@ def _run_here(chunks: list[_Chunk]) -> Generator[None, None, None]:
         yield
 
 
-def watch_futures(futures: Sequence[Future]) -> Generator[None, None, None]:
+def watch_futures(futures: Sequence[Future]) -> Generator[None]:
     """Yield until all are done, and cancel the rest if closed before that."""
     try:
         pending = list(futures)
@@ -207,7 +206,7 @@ def watch_futures(futures: Sequence[Future]) -> Generator[None, None, None]:
             future.cancel()
 
 
-def _run_on(executor: Executor, chunks: list[_Chunk]) -> Generator[None, None, None]:
+def _run_on(executor: Executor, chunks: list[_Chunk]) -> Generator[None]:
     futures = [
         executor.submit(_finish, chunk.plan, [replace(b, origin=None) for b in chunk.batches])
         for chunk in chunks

@@ -14,7 +14,7 @@ from ..engine.network import Architecture
 from ..stats.predictions import Predictions
 
 # From each row's influence on a statistic, half the width of its interval.
-Margin = Callable[[Array], float]
+type Margin = Callable[[Array], float]
 
 
 @dataclass(frozen=True)

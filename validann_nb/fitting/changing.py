@@ -13,7 +13,7 @@ from ..engine.objective import cells_per_row
 from .ensemble import Ensemble
 from .predictor import FittedPredictor
 
-Changes = Mapping[int, Array]
+type Changes = Mapping[int, Array]
 _CELLS_AT_ONCE = 1_000_000
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,6 @@ from .thresholds import performance_table, scoring_sets, statistics_by_set, thre
 
 # Each sample is a scaled copy of its rows, so only this many cells of them exist at once.
 _CELLS_AT_ONCE = 40_000_000
-F = TypeVar("F", bound=FittedPredictor)
 
 
 class StoppedError(ValueError):
@@ -30,7 +29,7 @@ class StoppedError(ValueError):
 
 
 @dataclass
-class SampleFit(Generic[F]):
+class SampleFit[F: FittedPredictor]:
     """What a recipe made of one sample."""
 
     predictor: F
@@ -56,7 +55,7 @@ class Outcome:
     resolved: dict[str, Any] = field(default_factory=dict)  # settings that the user left open
 
 
-FitSamples = Callable[[Trainer, list[ScaledRows]], Steps[list[SampleFit[Any] | None]]]
+type FitSamples = Callable[[Trainer, list[ScaledRows]], Steps[list[SampleFit[Any] | None]]]
 
 
 def check_size(problem: Problem, arch: Architecture, networks_per_fit: int, way_out: str) -> None:

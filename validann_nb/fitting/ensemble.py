@@ -34,7 +34,7 @@ class Ensemble(FittedPredictor):
     floor: float | None = None  # the least that a member can predict
 
     @cached_property
-    def active(self) -> "Ensemble":
+    def active(self) -> Ensemble:
         return self.take(np.flatnonzero(self.shares))
 
     @property
@@ -42,7 +42,7 @@ class Ensemble(FittedPredictor):
         return np.count_nonzero(self.shares) == 1
 
     @cached_property
-    def peers(self) -> "Ensemble":
+    def peers(self) -> Ensemble:
         """The networks whose spread is shown: an ensemble's members, or a network's restarts."""
         return self if self.is_single else self.active
 
@@ -58,10 +58,10 @@ class Ensemble(FittedPredictor):
         own = np.tensordot(self.shares[self.shares > 0], each[self.shares > 0], 1)
         return np.concatenate([own[None], each])
 
-    def take(self, members: Array | slice) -> "Ensemble":
+    def take(self, members: Array | slice) -> Ensemble:
         return replace(self, weights=self.weights[members], shares=self.shares[members])
 
-    def mirrored(self) -> "Ensemble":
+    def mirrored(self) -> Ensemble:
         weights = self.weights.copy()
         self.arch.layers(weights)[1][:] *= -1
         return replace(self, weights=weights, threshold=mirrored_threshold(self.threshold))
@@ -70,7 +70,7 @@ class Ensemble(FittedPredictor):
     def accepts_gaps(self) -> bool:
         return self.fill is not None
 
-    def with_rounded_fill(self, encoding: Encoding) -> "Ensemble":
+    def with_rounded_fill(self, encoding: Encoding) -> Ensemble:
         """An exact mean can give rows away. Where a gap has an indicator, that makes up for it."""
         if self.fill is None:
             return self
@@ -86,7 +86,7 @@ class Ensemble(FittedPredictor):
                     into[..., span.start + 1] += (exact - stored) * into[..., span.start]
         return replace(self, weights=weights, fill=fill)
 
-    def with_others_held(self, inputs: Array, at: Array) -> "Ensemble":
+    def with_others_held(self, inputs: Array, at: Array) -> Ensemble:
         """As a function of these inputs alone; the others, at these values, join the biases."""
         weights, held = self.weights.copy(), self.fed(at[:, None])[1:, 0]
         held[inputs] = 0

@@ -25,7 +25,7 @@ class HeldOut:
     thresholds: dict[str, Array] = field(default_factory=dict)
     # Per line, (outputs, folds): the mean output over all rows, where folds differ in prevalence.
     levels: dict[str, Array] = field(default_factory=dict)
-    new_groups: "HeldOut | None" = None  # the same, with the hidden groups held out whole
+    new_groups: HeldOut | None = None  # the same, with the hidden groups held out whole
 
     @cached_property
     def tested(self) -> Array:
@@ -57,7 +57,7 @@ class HeldOut:
         folds = self.folds[: self.replicates.count(0)]
         return [(fitted, fold.test) for fitted, fold in zip(self.predictors, folds, strict=False)]
 
-    def mirrored(self) -> "HeldOut":
+    def mirrored(self) -> HeldOut:
         return replace(
             self,
             predictors=tuple(fitted.mirrored() for fitted in self.predictors),

@@ -22,7 +22,7 @@ class FittedPredictor(ABC):
         """(outputs, rows) from (predictors, rows); NaN where it cannot predict."""
 
     @abstractmethod
-    def mirrored(self) -> "FittedPredictor":
+    def mirrored(self) -> FittedPredictor:
         """A model of two classes, made to give the other one's probability."""
 
     @property
@@ -40,7 +40,7 @@ class FittedPredictor(ABC):
 
     def read(
         self, encoding: Encoding, table: pd.DataFrame
-    ) -> tuple["FittedPredictor", Encoding, Array]:
+    ) -> tuple[FittedPredictor, Encoding, Array]:
         """A table's values, with the predictor and the encoding that understand them."""
         return self, encoding, encoding.read(table, len(table))
 

@@ -97,7 +97,7 @@ class Problem:
     new_group_folds: list[Fold]
     executor: Executor | None = None
     # For a close call: the same, with the deals of rows and of groups doubled so many times.
-    dealt_again: "Callable[[int, int], Problem] | None" = None
+    dealt_again: Callable[[int, int], Problem] | None = None
     # What has been fitted so far, which the problems that are dealt again share.
     fitted: dict[tuple[str, int], Any] = field(default_factory=dict)
 

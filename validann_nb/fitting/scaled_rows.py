@@ -67,15 +67,15 @@ class ScaledRows:
     def rng(self, draw: Draw) -> np.random.Generator:
         return np.random.default_rng([self.problem.seed, draw, self.number])
 
-    def unwarped(self) -> "ScaledRows":
+    def unwarped(self) -> ScaledRows:
         return ScaledRows(self.problem, self.number, self.unmerged, self.act_out)
 
-    def with_output(self, act_out: str) -> "ScaledRows":
+    def with_output(self, act_out: str) -> ScaledRows:
         other = copy(self)
         other._scale_targets(act_out)
         return other
 
-    def stressing(self, factors: Array) -> "ScaledRows":
+    def stressing(self, factors: Array) -> ScaledRows:
         """With each line of the table multiplied, so that decay bears less on the larger ones."""
         other = copy(self)
         other.table = self.table * np.append(1, factors).astype(self.dtype)[:, None]

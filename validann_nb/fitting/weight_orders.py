@@ -25,7 +25,7 @@ def weight_order(arch: Architecture, order: str) -> Array:
 def finite_vector(values: Any, argument: str) -> Array:
     try:
         vector = np.array(values, dtype=float).ravel()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{argument} must be a flat list of numbers.") from None
     if not np.isfinite(vector).all():
         raise ValueError(f"{argument} must be finite numbers, without gaps.")

@@ -81,7 +81,7 @@ class Grid:
         )
         return np.ptp(np.sin(edges), axis=0) * np.radians(abs(self.step[0])) * _EARTH_RADIUS_KM**2
 
-    def difference_from(self, other: "Grid") -> str | None:
+    def difference_from(self, other: Grid) -> str | None:
         if self.crs and other.crs and self.crs != other.crs:
             return f"their systems of coordinates are {self.crs_in_words} and {other.crs_in_words}"
         if (self.height, self.width) != (other.height, other.width):
@@ -126,7 +126,7 @@ class Layers:
     tile: tuple[int, int]  # the height and width that the first file stores together
     has_names: bool
 
-    def named(self, names: Sequence[str], argument: str) -> "Layers":
+    def named(self, names: Sequence[str], argument: str) -> Layers:
         """Just those, by name, or by position if the bands have no names."""
         absent = [name for name in names if name not in self.by_name]
         if absent and not self.has_names and len(names) == len(self.by_name):
@@ -139,7 +139,7 @@ class Layers:
         return replace(self, by_name={name: self.by_name[name] for name in names})
 
     @contextmanager
-    def reader(self) -> Iterator["Reader"]:
+    def reader(self) -> Iterator[Reader]:
         with ExitStack() as stack:
             stack.enter_context(rasterio().Env(GDAL_CACHEMAX=_CACHE_MB << 20))
             paths = dict.fromkeys(layer.path for layer in self.by_name.values())

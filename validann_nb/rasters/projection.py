@@ -140,7 +140,7 @@ def _geotiff(path: Path, survey: Survey, names: list[str], layout: dict[str, Any
 
 def _surveyed(
     survey: Survey, windows: list[Window], executor: Executor | None
-) -> Generator[tuple[Window, Surveyed] | None, None, None]:
+) -> Generator[tuple[Window, Surveyed] | None]:
     """In order, with None for each wait."""
     pool, under_way = executor or ThreadPoolExecutor(worker_count()), deque[Future]()
     ahead = _WINDOWS_UNDER_WAY if executor else 1 + worker_count()

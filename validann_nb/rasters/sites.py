@@ -101,7 +101,7 @@ def on_the_grid(places: Array, grid: Grid, crs: Any) -> Array:
         try:
             with rasterio().Env():
                 source = rasterio(".crs").CRS.from_user_input(crs)
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise ValueError(f"crs={crs!r} is not known. Write it like '{DEGREES}'.") from None
         if not grid.crs:
             raise ValueError(

@@ -146,7 +146,7 @@ def _numbers(
     is_fraction = (any(value % 1 for value in one.values()) for one in found if len(one) == 1)
     if not must_be_numbers and any(map(_CODE.fullmatch, texts)) and not any(is_fraction):
         return None
-    marks = {mark for one in found if len(one) == 1 for mark in one}
+    marks = {*one for one in found if len(one) == 1}
     decimal = conventions.decimal or (
         marks.pop() if len(marks) == 1 else conventions.likely_decimal
     )

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -135,16 +134,13 @@ class Delimited:
             )
 
         rounds = (parts[first : first + 4] for first in range(0, len(parts), 4))
-        return _gathered(
-            chain.from_iterable(map_on_cores(split, some) for some in rounds), len(body)
-        )
+        return _gathered((*map_on_cores(split, some) for some in rounds), len(body))
 
     def columns(
         self, body: Array, names: Row, as_text: Collection[int], mark: str | None
     ) -> list[pd.Series]:
         options: dict[str, Any] = {
-            # Even an empty mapping triples the memory that pandas 2 needs.
-            "dtype": dict.fromkeys(as_text, object) or None,
+            "dtype": dict.fromkeys(as_text, object),
             "na_values": {j: [""] if j in as_text else GAPS for j in range(len(names))},
             "decimal": mark or _END,
         }

@@ -11,13 +11,14 @@ from typing import IO
 
 import pandas as pd
 from bs4 import UnicodeDammit
+lazy from scipy.io import arff
 
 from ..notes import warn
 from .grid import Grid
 from .separators import split_text
 from .workbook import open_sheet
 
-Source = str | PathLike[str] | IO[bytes]
+type Source = str | PathLike[str] | IO[bytes]
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Before version 13, a Stata file starts with its format's number, its byte order and a 1.
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
@@ -107,8 +108,6 @@ def _read_stata(file: IO[bytes]) -> pd.DataFrame:
 
 
 def _read_arff(file: IO[str]) -> pd.DataFrame:
-    from scipy.io import arff
-
     records, attributes = arff.loadarff(file)
     table = pd.DataFrame(records)
     for name in attributes:

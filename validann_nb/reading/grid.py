@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Array
 
-Row = list[str]
+type Row = list[str]
 
 
 class Grid(Protocol):

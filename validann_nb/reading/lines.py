@@ -28,7 +28,7 @@ class Lines:
     numbers: Array  # from 1, counting blank rows too
 
     @classmethod
-    def of(cls, content: bytes) -> "Lines":
+    def of(cls, content: bytes) -> Lines:
         if b"\r" in content:
             content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         content = content if content.endswith(b"\n") else content + b"\n"

@@ -66,7 +66,7 @@ class Shape:
     ends_empty: bool
 
     @classmethod
-    def of(cls, grid: Grid, positions: Array) -> "Shape":
+    def of(cls, grid: Grid, positions: Array) -> Shape:
         top = rows_on_top(grid, positions[0])
         start = next((position for position, row in top if not is_comment(row)), 0)
         rows = grid.rows(spread_over(positions[positions >= start], 40))

@@ -11,7 +11,7 @@ from ..arrays import Array
 
 _TOTAL = r"(grand |sub-?)?(total[es]?|totaal|sum(me|ma|a)?|gesamt(summe|ergebnis)?|insgesamt)"
 _MEAN = r"average|avg|mean|mittelwert|moyenne|promedio"
-Statistic = Callable[[Array], float]
+type Statistic = Callable[[Array], float]
 # A row of totals often holds the mean where a sum would make no sense.
 _SUM_OR_MEAN: list[Statistic] = [np.sum, np.mean]
 _BY_LABEL: dict[str, list[Statistic]] = {

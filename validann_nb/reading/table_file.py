@@ -19,7 +19,7 @@ from .layout import find_layout
 from .summaries import find_summaries
 
 # By column, a category's levels, or none for a number.
-Types = Mapping[str, tuple[Label, ...]]
+type Types = Mapping[str, tuple[Label, ...]]
 
 
 class TableFile:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..arrays import Array
 from ..data.spellings import tidy
@@ -70,8 +71,6 @@ class SeveralSheetsError(ValueError):
 
 
 def open_sheet(content: bytes, sheet: str | int | None) -> Sheet:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import special
+lazy from scipy.optimize import brentq
 
 from ..arrays import Array
 from .moments import mean, sample_size
@@ -41,8 +42,6 @@ def calibration(pairs: Predictions, fewest: int = 1) -> Calibration:
 
 def odds_factor(said: Array, share: float, weights: Array) -> float:
     """What the odds must be multiplied by for the probabilities to average that share."""
-    from scipy.optimize import brentq
-
     log_odds = special.logit(np.clip(said, 1e-12, 1 - 1e-12))
     return float(
         np.exp(brentq(lambda s: mean(special.expit(log_odds + s), weights) - share, -60, 60))

@@ -56,7 +56,7 @@ class Widths:
         return size * np.sqrt(1 - heed + heed * np.square(ratio))
 
     def at(self, level: float) -> Array:
-        return self.quantiles[min(LEVELS.searchsorted(level - 1e-9), len(LEVELS) - 1)]
+        return self.quantiles[min(int(LEVELS.searchsorted(level - 1e-9)), len(LEVELS) - 1)]
 
     def bounds(
         self, predictions: Array, spreads: Array, novelty: Array, level: float, of: str = "row"

@@ -49,7 +49,7 @@ class Predictions:
             return days
         return [f"{label} ({day})" for label, day in zip(self.index, days, strict=True)]
 
-    def by_position(self) -> "Predictions":
+    def by_position(self) -> Predictions:
         """Named by place in the table, from 1, since an index can hold people's names."""
         if self.dated and isinstance(self.index, pd.DatetimeIndex | pd.PeriodIndex):
             return self
@@ -97,7 +97,7 @@ class Predictions:
         areas = [auc(self.ranking[code], self.obs == code, self.weights) for code in codes]
         return np.resize(areas, len(response.levels))
 
-    def take(self, rows: Array) -> "Predictions":
+    def take(self, rows: Array) -> Predictions:
         return replace(
             self,
             obs=self.obs[rows],
@@ -111,6 +111,6 @@ class Predictions:
             aligned=None if self.aligned is None else self.aligned[:, rows],
         )
 
-    def in_sequence(self) -> "Predictions":
+    def in_sequence(self) -> Predictions:
         ordered = (self.steps[1:] >= self.steps[:-1]).all()
         return self if ordered else self.take(np.argsort(self.steps, kind="stable"))

@@ -36,7 +36,7 @@ class Cuts(NamedTuple):
     true_positives: Array
     false_positives: Array
 
-    def at(self, thresholds: Array) -> "Cuts":
+    def at(self, thresholds: Array) -> Cuts:
         passed = np.searchsorted(-self.thresholds, -thresholds, side="right")
         counts = (np.append(0, line)[passed] for line in self[1:])
         return Cuts(thresholds, *counts)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import special
+lazy from scipy.spatial import KDTree
 
 from ..arrays import Array
 from ..data.times import LONGEST_LAG
@@ -38,8 +39,6 @@ def correlation_of_neighbours(pairs: Predictions) -> tuple[Array, Array]:
 
 def spatial_correlation(residuals: Array, places: Array) -> tuple[float, float]:
     """Moran's I over each site's five nearest neighbours, and its standard error by chance."""
-    from scipy.spatial import KDTree
-
     sites = len(residuals)
     _, nearest = KDTree(places.T).query(places.T, min(6, sites))
     # Among sites at one spot, any may come first.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def table_record(table: pd.DataFrame) -> Record:

@@ -9,6 +9,12 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell import WriteOnlyCell
+lazy from openpyxl.styles import Font
+lazy from openpyxl.utils import get_column_letter
+lazy from openpyxl.worksheet.datavalidation import DataValidation
+lazy from python_calamine import CalamineError, CalamineWorkbook
 
 from ..arrays import Array
 from ..checks import needs, within_limit
@@ -38,8 +44,6 @@ class _Formula(str):
 
 
 def _is_ours(path: Any) -> bool:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         return tuple(CalamineWorkbook.from_path(path).sheet_names) == _SHEETS
     except CalamineError:
@@ -48,8 +52,6 @@ def _is_ours(path: Any) -> bool:
 
 def _cells(sheet: str, row: int, column: int, columns: int = 1, rows: int = 1) -> str:
     """An address, from positions that count from 0. Rows of the first three sheets are relative."""
-    from openpyxl.utils import get_column_letter
-
     anchor = "" if sheet in _SHEETS[:3] else "$"
     corners = dict.fromkeys([(row, column), (row + rows - 1, column + columns - 1)])
     return f"{sheet}!" + ":".join(f"${get_column_letter(c + 1)}{anchor}{r + 1}" for r, c in corners)
@@ -161,10 +163,6 @@ class _Sheets:
 def write_workbook(model: FittedModel, rows: list[list[Any]], file: BinaryIO) -> None:
     """`rows` are the predictors' values as the user would type them."""
     needs("openpyxl", "A workbook", "export")
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
-
     sheets = _Sheets(model)
     _check_size(sheets, len(rows))
     book = Workbook(write_only=True)
@@ -212,9 +210,6 @@ def _check_size(sheets: _Sheets, rows: int) -> None:
 
 def _arrange(page: Any, model: FittedModel, names: list[str], rows: int) -> None:
     """Wide columns, a header that stays, and a menu for each category."""
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet.datavalidation import DataValidation
-
     page.freeze_panes = "A2"
     for column, name in enumerate(names, 1):
         page.column_dimensions[get_column_letter(column)].width = min(max(12, len(name) + 3), 50)
@@ -235,4 +230,6 @@ def as_typed(model: FittedModel, values: Array) -> list[list[Any]]:
             return None if np.isnan(value) else value
         return predictor.levels[int(value)] if 0 <= value < len(predictor.levels) else None
 
-    return [list(map(cell, model.encoding.predictors, row)) for row in values.T.tolist()]
+    return [
+        list(map(cell, model.encoding.predictors, row, strict=True)) for row in values.T.tolist()
+    ]

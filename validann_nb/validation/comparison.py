@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Generic, TypeVar
 
 import pandas as pd
 
@@ -13,12 +12,11 @@ from ..families.scores import Difference, differences
 from ..fitting.model import FittedModel
 from ..stats.predictions import Predictions
 
-M = TypeVar("M", bound=FittedModel)
 BEST, TIED, WORSE = "best", "cannot be told apart", "worse"
 
 
 @dataclass(eq=False, repr=False)
-class ComparedModels(Generic[M]):
+class ComparedModels[M: FittedModel]:
     """`models` and `names` run in step with the rows of `table`."""
 
     models: list[M]

@@ -18,7 +18,7 @@ from ..fitting.model import FittedModel
 from ..stats.predictions import Predictions
 from ..words import count
 from .breakdowns import scores_with_kge
-from .comparison import BEST, TIED, WORSE, ComparedModels, M, differences_of
+from .comparison import BEST, TIED, WORSE, ComparedModels, differences_of
 from .diagnostics import Diagnostics, diagnose_on
 from .given import PairedRows
 from .given_classes import given_classes
@@ -54,7 +54,7 @@ class Contest:
 
 
 @dataclass(eq=False, repr=False)
-class Contested(ComparedModels[M]):
+class Contested[M: FittedModel](ComparedModels[M]):
     contest: Contest = field(kw_only=True)
 
     def _error(self, number: int) -> float:

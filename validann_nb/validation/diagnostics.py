@@ -87,7 +87,7 @@ class Diagnostics:
         return None if self.own_groups is None else self.own_groups.iloc[self._own_rows]
 
     @property
-    def replicates(self) -> list["Diagnostics"]:
+    def replicates(self) -> list[Diagnostics]:
         """The same for each deal of the folds, or the first two dozen."""
         validation = self.model.validation if self.model and self.given is None else None
         deals = validation.replicates[-1] + 1 if validation else 1

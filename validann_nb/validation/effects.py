@@ -20,7 +20,7 @@ class Effects:
     weights: Array
 
     @classmethod
-    def of(cls, model: FittedModel, values: Array, weights: Array) -> "Effects":
+    def of(cls, model: FittedModel, values: Array, weights: Array) -> Effects:
         some = np.random.default_rng(0).permutation(len(weights))[: 5 * _ROWS_PER_EFFECT]
         return cls(model, values[:, some], weights[some])
 

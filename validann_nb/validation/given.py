@@ -45,7 +45,7 @@ class PairedRows:
     coordinates: Array | None = None
     group_labels: pd.Index | None = None  # by code
 
-    def of_positions(self, positions: Array) -> "PairedRows":
+    def of_positions(self, positions: Array) -> PairedRows:
         """Only the pairs of these rows of the table; the others count as dropped."""
         kept = self.pairs.positions.searchsorted(positions)
         return PairedRows(

@@ -110,7 +110,7 @@ def _check_whose(pairs: Predictions, has_pred: bool, assumed: bool) -> None:
         areas = [
             auc(line, pairs.pred == code, pairs.weights) for code, line in enumerate(pairs.prob)
         ]
-        backwards, against = np.nansum(np.subtract(areas, 0.5)) < 0, "pred"
+        backwards, against = float(np.nansum(np.subtract(areas, 0.5))) < 0, "pred"
     else:
         evident = {str(level).lower() for level in response.levels} in _SELF_EVIDENT
         doubtful = response.is_binary and assumed and not evident

@@ -132,7 +132,7 @@ class Structure:
             return [[] for _ in model.predictors]
         if model.digest:
             return model.digest.rare_levels
-        return list(map(_rare_levels, model.encoding.predictors, self.rows[0]))
+        return list(map(_rare_levels, model.encoding.predictors, self.rows[0], strict=True))
 
     @cached_property
     def shown_inputs(self) -> Array:
@@ -389,7 +389,7 @@ class Structure:
                 tables.append(pd.DataFrame(columns | dict(zip(CURVES, held, strict=True))))
         return pd.concat(tables, ignore_index=True)
 
-    def for_a_page(self, include_rows: bool, row_labels: bool) -> "Structure":
+    def for_a_page(self, include_rows: bool, row_labels: bool) -> Structure:
         """What has been computed is kept, unless it could give a row away."""
         if include_rows and row_labels:
             return self

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ..statements import Finding, Verdict
 from ..words import number
-from .charts.base import Chart, Draw, alt
+from .charts.base import Chart, Draw
 
 _SELECTION = "selection"
 
@@ -94,7 +95,9 @@ class Figure(Block):
 
 def _carrying(table: Any) -> Chart:
     # Altair would refuse to show a longer DataFrame.
-    return alt.Chart(table if len(table) <= 5000 else alt.InlineData(**alt.to_values(table)))
+    return alt.Chart(
+        table if len(table) <= 5000 else alt.InlineData(alt.to_values(table)["values"])
+    )
 
 
 @dataclass(frozen=True)
@@ -141,7 +144,7 @@ class Page:
     notes: str = ""
 
     @classmethod
-    def of(cls, title: str, subtitle: str, *blocks: Block) -> "Page":
+    def of(cls, title: str, subtitle: str, *blocks: Block) -> Page:
         return cls(title, subtitle, [Section("summary", "", "", list(blocks))])
 
     @cached_property
@@ -158,12 +161,12 @@ class Page:
         drawn = (name for name, block in self.blocks.items() if isinstance(block, Figure | Control))
         return [name for name in drawn if name != _SELECTION]
 
-    def with_charts(self, *names: str) -> "Page":
+    def with_charts(self, *names: str) -> Page:
         """Only those, and where their points can be selected, the list that names the rows."""
         selects = any(getattr(self.blocks[name], "is_linked", False) for name in names)
         return self.only(*([_SELECTION] if selects else []), *names)
 
-    def only(self, *names: str) -> "Page":
+    def only(self, *names: str) -> Page:
         """The blocks of these names, in this order and unfolded."""
         chosen = [replace(self.blocks[name], name=name) for name in names if name in self.blocks]
         chosen = [replace(b, folded=False) if isinstance(b, Table | Figure) else b for b in chosen]

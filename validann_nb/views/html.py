@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, FunctionLoader, StrictUndefined
+lazy import altair as alt
 
 from ..engine.cores import one_blas_thread
 from ..resources import resource_folder
 from .blocks import Block, Control, Figure, Page, Section
-from .charts.base import PALETTE, Chart, alt
+from .charts.base import PALETTE, Chart
 from .numbers import Column, columns_drawn, numbers_table, whole_table
 
 # Times, and the x values of panels on different scales, differ in digits that the rest can spare.
@@ -70,7 +71,7 @@ class Scene:
     _names: dict[int, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, page: Page) -> "Scene":
+    def of(cls, page: Page) -> Scene:
         scene = cls()
         for section in page.sections:
             for block in section.blocks:

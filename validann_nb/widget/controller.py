@@ -29,7 +29,7 @@ class Choices:
     predictors: tuple[str, ...]
     typed: dict[str, Any] = field(default_factory=dict)
 
-    def fixed(self, fix: dict[str, Any]) -> "Choices":
+    def fixed(self, fix: dict[str, Any]) -> Choices:
         """With the settings that a finding asks for."""
         method = fix.get("method", self.method)
         typed = self.typed | {s.name: s.typed_for(fix[s.name]) for s in SETTINGS if s.name in fix}
@@ -133,7 +133,9 @@ class Controller:
         fits = Fits(path)
         if key not in self._saved or not set(self._saved[key]) <= set(fits):
             names = [", ".join(filter(None, [name, own])) or None for own, _ in models]
-            self._saved[key] = list(map(fits.add, (model for _, model in models), names))
+            self._saved[key] = list(
+                map(fits.add, (model for _, model in models), names, strict=True)
+            )
         return self._saved[key]
 
     def reopen(self, path: str, fitid: int | None) -> None:

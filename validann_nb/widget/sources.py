@@ -65,11 +65,11 @@ class Source:
     about: str = ""
     response: str | None = None
     file: UploadedFile | None = None
-    origin: "Source | None" = None  # the table that this one was prepared from
+    origin: Source | None = None  # the table that this one was prepared from
     preparation: dict[str, Any] = field(default_factory=dict)  # how, as it was typed
 
     @classmethod
-    def given(cls, data: Any) -> "Source":
+    def given(cls, data: Any) -> Source:
         if isinstance(data, str):
             table, facts = as_table(dataset(data)), DATASETS[data]
             code = f"data = vn.dataset({data!r})"
@@ -78,7 +78,7 @@ class Source:
         return cls(as_table(data).copy(), "your table")
 
     @classmethod
-    def uploaded(cls, name: str, content: bytes, typed: dict[str, Any], shared: bool) -> "Source":
+    def uploaded(cls, name: str, content: bytes, typed: dict[str, Any], shared: bool) -> Source:
         """On a `shared` server, nothing is looked for or put on its disk."""
         file = UploadedFile(PureWindowsPath(name).name, content, read_settings(typed, READING))
         with warnings.catch_warnings(record=True) as notes:
@@ -88,7 +88,7 @@ class Source:
         code = f"# The uploaded file must be in the working folder.\n{code}"
         return cls(table, file.name, code, _said(notes), file=file)
 
-    def prepared(self, typed: dict[str, Any]) -> tuple["Source", "Source | None"]:
+    def prepared(self, typed: dict[str, Any]) -> tuple[Source, Source | None]:
         """The table to fit to, and any later rows to judge on."""
         origin = self.origin or self
         with warnings.catch_warnings(record=True) as notes:

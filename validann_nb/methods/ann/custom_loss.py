@@ -21,7 +21,7 @@ class UserLoss:
     unit: float
 
     @classmethod
-    def on(cls, sample: ScaledRows, objfn: Callable[..., Any]) -> "UserLoss":
+    def on(cls, sample: ScaledRows, objfn: Callable[..., Any]) -> UserLoss:
         y = sample.y.copy()
         y.flags.writeable = False
         return cls(objfn, y, sample.weights, sample.offset, sample.unit)

@@ -36,7 +36,7 @@ def choose_decay(
     searches = [InnerSearch(sample, plan.arch, rang) for sample in samples]
     batches = [search.batch(one, CANDIDATES) for search, one in zip(searches, samples, strict=True)]
     trained = yield from trainer.train("Choosing the decay", plan, batches)
-    return list(map(partial(_best, plan), searches, batches, trained))
+    return list(map(partial(_best, plan), searches, batches, trained, strict=True))
 
 
 def _best(plan: Plan, search: InnerSearch, batch: Batch, trained: Trained) -> DecayChoice:

@@ -184,13 +184,13 @@ class _Restarts:
         if self.decay is None:
             with trainer.share(0, searched):
                 choices = yield from choose_decay(trainer, self.plan, samples, self.rang)
-        batches = list(map(self._batch, samples, choices))
+        batches = list(map(self._batch, samples, choices, strict=True))
         if trainer.stopped and choices[0].weights is not None and not samples[0].number:
             unfinished = yield from self._as_it_stands(trainer, samples[0], batches[0])
             return [unfinished, *(None for _ in samples[1:])]
         with trainer.share(searched, 1):
             trained = yield from trainer.train("Training", self.plan, batches)
-        fits = list(map(self._best, samples, batches, trained))
+        fits = list(map(self._best, samples, batches, trained, strict=True))
         for sample, choice, fit in zip(samples, choices, fits, strict=True):
             if fit is not None and choice.unseen is not None:
                 fit.unseen = choice.unseen if sample.sign > 0 else 1 - choice.unseen

@@ -155,7 +155,7 @@ class _Pairs:
             trained = yield from trainer.train("Fitting the pairs", self.plan, batches)
         if not all(result.finished.all() for result in trained):
             return [None] * len(samples)
-        fits = list(map(self._unweighted, samples, batches, trained))
+        fits = list(map(self._unweighted, samples, batches, trained, strict=True))
         if self.nested:
             with trainer.share(0.2, 1):
                 yield from self._weigh_within_folds(trainer, samples, batches, fits)

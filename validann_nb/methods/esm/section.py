@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...fitting.equations import networks_of
 from ...fitting.model import FittedModel
 from ...views.blocks import Block, Figure, Section, Table
-from ...views.charts.base import Chart, Draw, alt, layered, legend_of, names_on, tips, wrapped
+from ...views.charts.base import Chart, Draw, layered, legend_of, names_on, tips, wrapped
 from ...views.sections.thresholds import BY_THRESHOLD, OTHERS, WHOLE, terms, with_spread
 from ...words import count
 

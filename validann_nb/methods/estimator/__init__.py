@@ -3,6 +3,14 @@
 from importlib.util import find_spec
 from typing import Any, ClassVar, Unpack
 
+lazy from sklearn import config_context
+lazy from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+
 from ...engine.trainer import Steps
 from ...fitting.crossval import Outcome
 from ...fitting.model import FittedModel
@@ -21,8 +29,6 @@ def _kind_of(template: Any) -> str:
 
 
 def _in_full(template: Any) -> str:
-    from sklearn import config_context
-
     with config_context(print_changed_only=True):
         return " ".join(template.__repr__(N_CHAR_MAX=100_000).split())
 
@@ -92,8 +98,6 @@ def _forest(
     data: Any, response: Any, predictors: Any = None, **options: Unpack[Options]
 ) -> Steps[Outcome]:
     require_sklearn()
-    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-
     problem = new_problem(data, response, predictors, options)
     kind = RandomForestClassifier if problem.data.response.is_classes else RandomForestRegressor
     # Larger leaves keep the trees of a long table, in every fold, within memory.
@@ -105,8 +109,6 @@ def _boosted(
     data: Any, response: Any, predictors: Any = None, **options: Unpack[Options]
 ) -> Steps[Outcome]:
     require_sklearn()
-    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-
     problem = new_problem(data, response, predictors, options)
     classes = problem.data.response.is_classes
     kind = HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor

@@ -127,7 +127,7 @@ class OnOwnColumns(_Estimator):
         )
         try:
             bound.outputs(encoding, values[:, np.isnan(values).any(axis=0)])
-        except (ValueError, TypeError):  # only trying tells whether a pipeline fills gaps
+        except ValueError, TypeError:  # only trying tells whether a pipeline fills gaps
             bound = replace(bound, takes_gaps=False)
         return bound, encoding, values
 

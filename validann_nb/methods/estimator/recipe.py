@@ -6,6 +6,9 @@ from importlib.util import find_spec
 from typing import Any, Unpack
 
 import numpy as np
+lazy from sklearn.base import clone, is_classifier
+lazy from sklearn.calibration import CalibratedClassifierCV
+lazy from sklearn.utils.validation import has_fit_parameter
 
 from ...arrays import Array
 from ...data.encoding import Encoding
@@ -52,8 +55,6 @@ def estimator(
         By default, every usable column without another role.
     """
     require_sklearn()
-    from sklearn.base import clone
-
     if isinstance(estimator, type) or not all(hasattr(estimator, a) for a in ("fit", "get_params")):
         raise ValueError(
             "The first argument must be a scikit-learn estimator, as in "
@@ -65,8 +66,6 @@ def estimator(
 
 
 def fit_estimator(template: Any, problem: Problem) -> Steps[Outcome]:
-    from sklearn.base import clone
-
     response = problem.data.response
     _check_kind(template, response)
     unseeded = [
@@ -77,8 +76,6 @@ def fit_estimator(template: Any, problem: Problem) -> Steps[Outcome]:
         template, response.is_classes and not hasattr(ready, "predict_proba")
     )
     if details.calibrated:
-        from sklearn.calibration import CalibratedClassifierCV
-
         ready = CalibratedClassifierCV(ready, ensemble=False, cv=3)
 
     def fit_samples(
@@ -95,8 +92,6 @@ def fit_estimator(template: Any, problem: Problem) -> Steps[Outcome]:
 
 
 def _check_kind(template: Any, response: Response) -> None:
-    from sklearn.base import is_classifier
-
     name = type(template).__name__
     if is_classifier(template) and not response.is_classes:
         raise ValueError(
@@ -129,8 +124,6 @@ def _fit_sample(
     halves: Array,
 ) -> tuple[OnOurInputs, Array]:
     """With each half's scores from the other, as a forest's own rows cannot set a threshold."""
-    from sklearn.base import clone
-
     unseen = np.full(len(distinct), np.nan)
     for held in halves:
         if (
@@ -162,8 +155,6 @@ def _fit(
 
 
 def _weights_keyword(estimator: Any) -> str:
-    from sklearn.utils.validation import has_fit_parameter
-
     if hasattr(estimator, "steps"):
         name, last = estimator.steps[-1]
         return f"{name}__{_weights_keyword(last)}"

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...fitting.equations import networks_of
 from ...fitting.model import FittedModel
@@ -17,7 +18,6 @@ from ...views.charts.base import (
     RED,
     Chart,
     Draw,
-    alt,
     layered,
     legend_of,
     thinned,

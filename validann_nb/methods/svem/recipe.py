@@ -107,7 +107,7 @@ def left_out_sets(rows: int, size: int, rng: np.random.Generator) -> Iterator[tu
 class _Runs:
     """The bootstrap runs of one sample, drawn round by round from streams of their own."""
 
-    def __init__(self, settings: "_Bootstrap", sample: ScaledRows) -> None:
+    def __init__(self, settings: _Bootstrap, sample: ScaledRows) -> None:
         if len(sample) - settings.leave_out < 2:
             raise ValueError(
                 f"leave_out={settings.leave_out} leaves too few of the "

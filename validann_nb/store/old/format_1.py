@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...stats.thresholds import boyce
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def as_format_2(document: Record, read_array: Callable[[str], Array]) -> Record:
@@ -31,7 +31,7 @@ def as_format_2(document: Record, read_array: Callable[[str], Array]) -> Record:
         "settings": settings,
         "response": _column(model["response"], rows and rows["y"])
         | {"output_per_class": False, "family": "gaussian"},
-        "predictors": list(map(_column, predictors, lines)),
+        "predictors": list(map(_column, predictors, lines, strict=True)),
         "unnamed_columns": model["encoding"]["unnamed_columns"],
         "networks": _networks(model["ensemble"]),
         "decay": details.get("decay", settings.get("decay")),

@@ -16,7 +16,7 @@ from ..structure import FEWEST_TO_SHOW
 
 FEWEST_ROWS, ROWS_FOR_A_TEST = 15, 30
 _FEWEST_NEIGHBOURS = 10
-Rule = Callable[[Diagnostics], Iterator[Finding]]
+type Rule = Callable[[Diagnostics], Iterator[Finding]]
 
 
 def _on_residuals(

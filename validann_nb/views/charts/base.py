@@ -1,27 +1,18 @@
-"""What the charts share: Altair itself, colours, and the common pieces of an encoding."""
+"""What the charts share: colours, and the common pieces of an encoding."""
 
 import textwrap
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 
-
-class _AltairOnFirstUse:
-    """Importing Altair takes most of a second, which a printed summary should not pay."""
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(import_module("altair"), name)
-
-
-alt: Any = _AltairOnFirstUse()
 Chart = Any
 # Starts a chart on a table. A page keeps the table apart; a user's chart carries it.
-Draw = Callable[[pd.DataFrame], Chart]
+type Draw = Callable[[pd.DataFrame], Chart]
 
 # After Okabe and Ito's colour-blind-safe set, in tones that show on light and dark alike.
 PALETTE = [

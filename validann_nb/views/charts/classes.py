@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 from ...stats.calibration import calibration
@@ -17,7 +18,6 @@ from .base import (
     RED,
     Chart,
     Draw,
-    alt,
     colour_by,
     dash_by,
     guide,

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...validation.comparison import BEST, TIED, WORSE
 from .base import (
@@ -10,7 +11,6 @@ from .base import (
     RED,
     Chart,
     Draw,
-    alt,
     colour_by,
     layered,
     legend_of,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 from ...stats import residuals
@@ -19,7 +20,6 @@ from .base import (
     RED,
     Chart,
     Draw,
-    alt,
     colour_by,
     guide,
     layered,

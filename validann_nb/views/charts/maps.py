@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 from .base import (
@@ -11,7 +12,6 @@ from .base import (
     RED,
     Chart,
     Draw,
-    alt,
     layered,
     legend_of,
     padded,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 from ...fitting.equations import networks_of
@@ -15,7 +16,6 @@ from .base import (
     ORANGE,
     Chart,
     Draw,
-    alt,
     centring,
     colour_by,
     layered,

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 from ...stats.predictions import Predictions
-from .base import ORANGE, PALETTE, Chart, Draw, alt, colour_by, layered, x_of, y_of
+from .base import ORANGE, PALETTE, Chart, Draw, colour_by, layered, x_of, y_of
 
 # Lines cost far less than points do, and a chart that zooms needs every row.
 MOST_STEPS = 15_000

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...validation.importance import IMPORTANCE_METHODS
 from ...validation.profiles import CURVES, Profile
@@ -18,7 +19,6 @@ from .base import (
     PALETTE,
     Chart,
     Draw,
-    alt,
     colour_by,
     dash_by,
     layered,

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 from ...rasters.layers import Grid, rasterio
-from .base import WIDTH, Chart, Draw, alt, layered, legend_of, thinned, x_of, y_of
+from .base import WIDTH, Chart, Draw, layered, legend_of, thinned, x_of, y_of
 
 VIRIDIS = ["#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c"]
 VIRIDIS += ["#28ae80", "#5ec962", "#addc30", "#fde725"]

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from ...arrays import Array
 from ...validation.structure import Structure
 from ...words import number
-from .base import GREY, Chart, Draw, alt, layered, legend_of, of_a_guide, thinned, tips
+from .base import GREY, Chart, Draw, layered, legend_of, of_a_guide, thinned, tips
 
 _STEPS = 36
 _CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])

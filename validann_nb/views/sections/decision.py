@@ -60,7 +60,7 @@ def _settings(best: BestSettings) -> Table:
 
     columns = {"Best": best.settings.map(_as_set)}
     if all(m.networks is None or len(m.networks.peers.weights) > 1 for m in best.models.values()):
-        spread = map(members, best.space.width[:, 0], *best.spread.to_numpy().T)
+        spread = map(members, best.space.width[:, 0], *best.spread.to_numpy().T, strict=True)
         columns["The members' own best"] = pd.Series(spread, best.space.names)
     text = (
         "The search kept to settings like those of the data, and in a small experiment it "

@@ -30,7 +30,7 @@ def with_spread(response: Response, performance: pd.DataFrame, names: list[str])
         )
 
     columns = {
-        new: map(cell, performance[f"{old}_mean"], performance[f"{old}_sd"])
+        new: map(cell, performance[f"{old}_mean"], performance[f"{old}_sd"], strict=True)
         for old, new in statistics_for(response, names).items()
     }
     table = pd.DataFrame({name: list(cells) for name, cells in columns.items()}, performance.index)
