@@ -3,6 +3,9 @@
 Pass `tuned` for the tables on which its settings were chosen.
 """
 
+import os
+import pickle
+import subprocess
 import sys
 import warnings
 from time import perf_counter
@@ -10,8 +13,7 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 from accuracy import TUNED_ON, UNSEEN, prepared, with_known_levels
-from catboost import CatBoostClassifier, CatBoostRegressor
-from common import show, show_machine
+from common import HERE, show, show_machine
 from mapie.regression import ConformalizedQuantileRegressor
 from real_tables import Table
 from sklearn.ensemble import GradientBoostingRegressor
@@ -84,41 +86,37 @@ def splits(table):
         yield fold, train, with_known_levels(train, test)
 
 
-def squared_errors(model, test, levels):
-    x = test.drop(columns="y")
+def squared_errors(outputs, test, levels):
     if levels is None:
-        return np.square(np.asarray(model.predict(x)) - test.y.to_numpy())
-    return np.square(np.asarray(model.predict_proba(x)) - (test[["y"]].to_numpy() == levels)).sum(
-        axis=1
-    )
+        return np.square(outputs - test.y.to_numpy())
+    return np.square(outputs - (test[["y"]].to_numpy() == levels)).sum(axis=1)
 
 
-def catboost(train, seed):
-    x, kind = (
-        train.drop(columns="y"),
-        CatBoostRegressor if train.y.dtype.kind in "if" else CatBoostClassifier,
-    )
-    labels = list(x.select_dtypes(exclude="number"))
-    model = kind(verbose=0, allow_writing_files=False, cat_features=labels, random_seed=seed)
-    return model.fit(x, train.y), model.classes_ if kind is CatBoostClassifier else None
+def catboost(folds):
+    command = [os.environ.get("CATBOOST_PYTHON", sys.executable), HERE / "catboost_peer.py"]
+    run = subprocess.run(command, input=pickle.dumps(folds), stdout=subprocess.PIPE, check=True)
+    return pickle.loads(run.stdout)
 
 
-def ours(method):
-    def fit(train, seed):
-        model = method(train, "y", cv=None, seed=seed, **AS_PLAIN_ROWS)
-        return model, np.array(model.levels) if model.levels else None
-
-    return fit
+def fitted(method, train, seed):
+    return method(train, "y", cv=None, seed=seed, **AS_PLAIN_ROWS)
 
 
-def error_and_seconds(fit, table):
-    errors, seconds = [], 0.0
-    for fold, train, test in splits(table):
+def ours(method, folds):
+    for seed, train, test in folds:
         began = perf_counter()
-        model, levels = fit(train, fold)
-        seconds += perf_counter() - began
-        errors.append(squared_errors(model, test, levels))
-    return np.sqrt(np.concatenate(errors).mean()), seconds
+        model = fitted(method, train, seed)
+        seconds, new = perf_counter() - began, test.drop(columns="y")
+        if model.levels:
+            yield seconds, model.predict_proba(new).to_numpy(), np.array(model.levels)
+        else:
+            yield seconds, model.predict(new).to_numpy(), None
+
+
+def error_and_seconds(results, folds):
+    seconds, outputs, levels = zip(*results, strict=True)
+    errors = map(squared_errors, outputs, (test for *_, test in folds), levels, strict=True)
+    return np.sqrt(np.concatenate(list(errors)).mean()), sum(seconds)
 
 
 def mapie(train, test):
@@ -167,15 +165,17 @@ def what_if_spread(table, rmse):
     for row in rows.index:
         name = names[row % len(names)]
         moved.loc[row, name] = table[name].iloc[rng.integers(len(table))]
-    models = [ours(vn.committee)(table, seed)[0] for seed in range(4)]
+    models = [fitted(vn.committee, table, seed) for seed in range(4)]
     answers = [model.predict(moved) - model.predict(rows) for model in models]
     return float(np.std(answers, axis=0, ddof=1).mean() / rmse)
 
 
 def measure(name, load):
     table = prepared(load)
+    folds = list(splits(table))
     (error, seconds), (one, _), (theirs, their_seconds) = (
-        error_and_seconds(fit, table) for fit in (ours(vn.committee), ours(vn.ann), catboost)
+        error_and_seconds(results, folds)
+        for results in (ours(vn.committee, folds), ours(vn.ann, folds), catboost(folds))
     )
     line = {
         "table": name,

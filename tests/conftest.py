@@ -1,5 +1,14 @@
+import compileall
+
 import pytest
 from samples import KINDS, model_of_kind
+
+import validann_nb
+
+
+def pytest_sessionstart():
+    # Where Python is told to write no bytecode, each kernel and command would compile it anew.
+    compileall.compile_dir(validann_nb.__path__[0], quiet=1)
 
 
 @pytest.fixture(autouse=True)

@@ -51,10 +51,16 @@ def river(days=900, seed=0):
     return table.assign(other=flow * np.exp(lfilter([0.2], [1, -0.8], rng.normal(size=days))))
 
 
-def fit(method, table, response="y", predictors=None, **settings):
+def fit_on_default_folds(method, table, response="y", predictors=None, **settings):
     """Any of our methods, kept small."""
     small = {"svem": {"n_models": 10}, "committee": {"members": 5, "size": 6}}.get(method, {})
     return getattr(vn, method)(table, response, predictors, **{"seed": 1, **small, **settings})
+
+
+def fit(*arguments, **settings):
+    """The default folds of a small table are 30 or more, which most tests have no need of."""
+    are_given = {"partition", "groups"} & set(settings)
+    return fit_on_default_folds(*arguments, **({} if are_given else {"cv": 4}) | settings)
 
 
 def table_for(method, rows=40):
@@ -96,4 +102,4 @@ KINDS = {
 
 def model_of_kind(kind):
     table, settings = KINDS[kind]()
-    return fit(settings.pop("method", "ann"), table, cv=4, **settings), table
+    return fit(settings.pop("method", "ann"), table, **settings), table

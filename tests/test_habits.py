@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from samples import classes, curve, fit
+from samples import classes, curve
+from samples import fit_on_default_folds as fit
 from threadpoolctl import threadpool_info
 
 import validann_nb as vn

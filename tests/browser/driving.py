@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -10,12 +11,12 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=45_000)
+ELSEWHERE = re.compile(r"^\w+://(?!/|127\.0\.0\.1[:/])")
 SERVERS = {
     "lab": ("jupyterlab", "lab/tree/{}?reset&token={}"),
     "notebook": ("notebook", "notebooks/{}?token={}"),
@@ -29,7 +30,9 @@ SETTINGS = {
 
 
 def find_browser():
-    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    """The headless shell draws the same pages without the cost of a window around each."""
+    names = ["chromium-headless-shell", "chromium", "chromium-browser"]
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
@@ -64,7 +67,7 @@ def offline_page(browser, width=1280, height=900, **options):
             page.faults.append(f"dialog saying {dialog.message}")
         dialog.accept()
 
-    context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
+    context.route(ELSEWHERE, refuse)
     page.on("dialog", dismiss)
     return page
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from samples import classes, curve, fit, sites
+from samples import classes, curve, fit, fit_on_default_folds, sites
 
 import validann_nb as vn
 from validann_nb.cli import main
@@ -41,7 +41,7 @@ def run(capsys):
 )
 def test_report_fits_what_python_would(run, options, method, settings):
     said = run(f"report d.csv --response y --seed 1 --save m.vnn -o r.html {options}", d=sites())
-    assert vn.load("m.vnn").scores.equals(fit(method, sites(), **settings).scores)
+    assert vn.load("m.vnn").scores.equals(fit_on_default_folds(method, sites(), **settings).scores)
     assert "Held-out rows" in said and "Held-out rows" in Path("r.html").read_text("utf-8")
     exec(vn.load("m.vnn").code(), names := {})
     np.testing.assert_array_equal(names["model"].wts, vn.load("m.vnn").wts)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from samples import METHODS, classes, codes, curve, fit, mixed, table_for
+from samples import METHODS, classes, codes, curve, mixed, table_for
+from samples import fit_on_default_folds as fit
 from sklearn.model_selection import KFold, TimeSeriesSplit
 
 import validann_nb as vn

@@ -15,6 +15,10 @@ each_method = pytest.mark.parametrize("method", METHODS)
 each_seed = pytest.mark.parametrize("seed", range(3))
 
 
+def folds_for(seed):
+    return 4 if seed else "auto"
+
+
 def alike(first, second, tolerance=1e-5):
     np.testing.assert_allclose(first, second, rtol=tolerance, atol=tolerance)
 
@@ -27,7 +31,7 @@ def test_a_change_of_units(method, seed):
     other = table.assign(a=(table.a + 273.15) * factors[0], b=table.b * factors[1])
     unit = 1 if method == "esm_net" else factors[3]
     other["y"] = table.y if method == "esm_net" else table.y * unit
-    first, second = (fit(method, t, seed=seed) for t in (table, other))
+    first, second = (fit(method, t, seed=seed, cv=folds_for(seed)) for t in (table, other))
     alike(outputs(second, other) / unit, outputs(first, table))
     alike(vn.validann(second).ri, vn.validann(first).ri, 1e-3)
 
@@ -37,7 +41,7 @@ def test_a_change_of_units(method, seed):
 def test_the_order_of_columns(method, seed):
     table = table_for(method) if method == "esm_net" else mixed().dropna()
     shuffled = table[np.random.default_rng(seed).permutation(table.columns)]
-    first, second = (fit(method, t, seed=seed) for t in (table, shuffled))
+    first, second = (fit(method, t, seed=seed, cv=folds_for(seed)) for t in (table, shuffled))
     alike(outputs(second, table), outputs(first, table))
     alike(second.scores, first.scores)
     alike(vn.validann(second).ri[first.predictors], vn.validann(first).ri)

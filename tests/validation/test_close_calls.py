@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from samples import codes, curve, fit
+from samples import codes, curve
+from samples import fit_on_default_folds as fit
 
 import validann_nb as vn
 from validann_nb.data.scheme import deal

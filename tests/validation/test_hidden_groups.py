@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from samples import codes, curve, fit
+from samples import codes, curve
+from samples import fit_on_default_folds as fit
 
 import validann_nb as vn
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from samples import METHODS, codes, curve, fit, sites
+from samples import METHODS, codes, curve, sites
+from samples import fit_on_default_folds as fit
 from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 

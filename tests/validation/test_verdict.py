@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from samples import classes, codes, curve, fit
+from samples import classes, codes, curve
+from samples import fit_on_default_folds as fit
 from scipy import special, stats
 from sklearn.linear_model import LinearRegression
 
