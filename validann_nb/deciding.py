@@ -11,7 +11,7 @@ from .api.model import Model
 from .api.optimum import optimise
 from .api.validation import validann
 from .settings import DECIDING, PREPARING, read_settings, with_point
-from .stats.thresholds import default_threshold, threshold_names
+from .stats.thresholds import BALANCED, default_threshold, threshold_names
 from .views.pages import Subject
 from .words import listed, suggestion
 
@@ -76,7 +76,7 @@ def decided(
         return optimise(result, seed=models[0].seed, **read_goals(goals, models))
     if "layers" in settings and newdata is None and "costs" not in settings:
         options = {name: settings[name] for name in ("scenario", "crs") if name in settings}
-        thr = "max_sens_spec" if all(model.thresholds for model in models) else None
+        thr = BALANCED if all(model.thresholds for model in models) else None
         if thr and (named := models[0].settings.get("thr")):
             thr = default_threshold(threshold_names(named))
         return result.predict_raster(settings["layers"], geotiff, thr=thr, **options)

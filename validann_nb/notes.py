@@ -1,14 +1,11 @@
 """Warnings that point at the user's own line of code."""
 
-import inspect
+import os
 import warnings
 from pathlib import Path
 
-_PACKAGE = str(Path(__file__).parent)
+_NOT_THE_USERS = (f"{Path(__file__).parent}{os.sep}", "<frozen")
 
 
 def warn(message: str) -> None:
-    frame, level = inspect.currentframe(), 1
-    while frame is not None and frame.f_code.co_filename.startswith((_PACKAGE, "<frozen")):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
+    warnings.warn(message, skip_file_prefixes=_NOT_THE_USERS)

@@ -80,3 +80,19 @@ def test_the_command_line_takes_costs_and_writes_a_workbook(capsys, tmp_path):
     command = "report t.csv --response y --size 2 --cv 3 --costs 1,9 --excel m.xlsx -o r.html"
     assert main(command.split()) == 0
     assert "Expected cost" in capsys.readouterr().out and (tmp_path / "m.xlsx").exists()
+
+
+def test_new_groups_are_called_at_the_same_threshold():
+    model = fit("ann", rare(300).assign(site_id=np.arange(300) % 30), size=0)
+    by_group = vn.assess(model, thr=0.1).model.cross_validated["new_groups"]
+    assert (by_group.pred == (by_group.prob[1] >= 0.1)).all()
+    assert by_group.pred.sum() > model.cross_validated["new_groups"].pred.sum()
+
+
+def test_the_slider_says_when_the_folds_have_thresholds_of_their_own(model):
+    def says_so(**options):
+        return (
+            "threshold of its own" in vn.report(vn.assess(model, **options), "r.html").read_text()
+        )
+
+    assert says_so(thr="max_sens_spec") and not says_so(thr=0.3)

@@ -152,3 +152,16 @@ def test_an_svems_folds_make_a_third_of_its_runs(runs, in_a_fold):
     model = vn.svem(curve(20), "y", n_models=runs, tours=1, exclude=0, cv=2, seed=1)
     sizes = [len(one.weights) for one in (model.networks, *model.validation.predictors)]
     assert sizes == [runs, in_a_fold, in_a_fold]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_lowest_presence_threshold_keeps_every_presence_however_it_is_asked_for(seed):
+    table = sites(seed=seed)[["a", "b", "c", "y"]]
+    model = fit("ann", table, size=2, decay=0.1, cv=None, thr="lpt", seed=seed)
+    presences = table[table.y == 1]
+    lowest = presences.loc[[model.suitability(presences).idxmin()]]
+    assert model.thresholds["lpt"] == pytest.approx(model.suitability(lowest).item(), rel=1e-9)
+    # Another machine, a page or a spreadsheet works the same score out in another order.
+    assert model.thresholds["lpt"] < model.suitability(lowest).item() * (1 - 1e-14)
+    for thr in (None, "lpt", model.thresholds["lpt"]):
+        assert model.predict(presences, thr).all() and model.predict(lowest, thr).all()

@@ -231,3 +231,10 @@ def test_a_killed_writer_loses_nothing_that_was_added():
         fits = vn.Fits("fits.db")
         assert set(added) <= set(fits)
         assert all(fits[fitid].value == model.value for fitid in fits)
+
+
+def test_the_advice_on_storing_a_comparison_works():
+    fits, sweep = vn.Fits("fits.db"), vn.sweep(vn.ann, curve(), "y", size="0,1", cv=2, seed=1)
+    with pytest.raises(ValueError, match=r"add each of its \.models\."):
+        fits.add(sweep)
+    assert list(map(fits.add, sweep.models)) == [1, 2]

@@ -59,7 +59,7 @@ class Fits:
         if not isinstance(model, Model):
             raise ValueError(
                 f"Only a model can be stored, not a {type(model).__name__}. "
-                "For a comparison, add each of its .fitting."
+                "For a comparison, add each of its .models."
             )
         write_model(model, file := BytesIO())
         scores = (

@@ -20,7 +20,7 @@ from ..fitting.territory import FAR_OUTSIDE, beyond_ranges
 from ..notes import warn
 from ..stats.thresholds import named_for
 from ..store.model_file import load_model, save_model
-from ..store.workbook import WORKBOOK, as_typed, write_workbook
+from ..store.workbook import WORKBOOK, write_workbook
 from ..validation.profiles import typical_row
 from ..views.display import as_text
 from ..views.sections.maps import map_of_sites
@@ -74,8 +74,6 @@ class Model(HasCharts, FittedModel):
         """
         model, values, index = self._to_predict(data)
         cut = None if thr is None else self.threshold_of(thr)
-        if cut and isinstance(thr, str):  # it is a row's own score, which rounding must not miss
-            cut *= 1 - 1e-12
         return self.response.decode(model.decide(values, cut)[0], index)
 
     def _to_predict(self, data: Any) -> tuple[Self, Array, pd.Index]:
@@ -367,7 +365,7 @@ class Model(HasCharts, FittedModel):
         """
         networks_of(self)
         values = typical_row(self) if data is None else self.reading(data)[1]
-        write_workbook(self, as_typed(self, values), file := BytesIO())
+        write_workbook(self, values, file := BytesIO())
         return file.getvalue()
 
     @spell_checked

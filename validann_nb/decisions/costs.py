@@ -11,8 +11,9 @@ from ..arrays import Array
 from ..checks import one_of, real_number
 from ..data.response import Response
 from ..data.scheme import deal
-from ..fitting.held_out import scoring_weights
+from ..fitting.held_out import HeldOut, scoring_weights
 from ..fitting.model import FittedModel
+from ..fitting.predictor import FittedPredictor
 from ..stats.moments import mean
 from ..stats.predictions import Predictions
 from ..stats.ranking import cuts
@@ -95,20 +96,29 @@ def rule_of(thr: Any, sens: float) -> Rule:
 
 def model_by_rule(model: FittedModel, rule: Rule, own: float | None) -> FittedModel:
     """Each fold's threshold comes from its training rows; the model's, unless given, from all."""
-    rows, response, validation = model.rows, model.response, model.validation
+    rows, response = model.rows, model.response
     if rows is None:
-        return model.with_thresholds(rule(*np.empty((3, 0))) if own is None else own, [])
+        own = rule(*np.empty((3, 0))) if own is None else own
+        return replace(model, predictor=model.predictor.with_threshold(own))
     present, weights = rows.y == response.positive, scoring_weights(response, rows)
 
-    def chosen(fitted: Any, at: Any) -> float:
+    def chosen(fitted: FittedPredictor, at: Array | slice) -> float:
         scores = response.chances(fitted.outputs(model.encoding, rows.values[:, at]))
         return rule(scores[response.positive], present[at], weights[at])
 
-    folds = zip(validation.predictors, validation.folds, strict=True) if validation else ()
-    of_folds = [chosen(fitted, fold.train) for fitted, fold in folds]
-    return model.with_thresholds(
-        chosen(model.predictor, slice(None)) if own is None else own, of_folds
-    )
+    def by_rule(held_out: HeldOut) -> HeldOut:
+        folds = zip(held_out.predictors, held_out.folds, strict=True)
+        fits = tuple(fitted.with_threshold(chosen(fitted, fold.train)) for fitted, fold in folds)
+        return replace(
+            held_out,
+            predictors=fits,
+            thresholds={"linear": np.array([fitted.threshold for fitted in fits])},
+            new_groups=held_out.new_groups and by_rule(held_out.new_groups),
+        )
+
+    own = chosen(model.predictor, slice(None)) if own is None else own
+    validation = model.validation and by_rule(model.validation)
+    return replace(model, predictor=model.predictor.with_threshold(own), validation=validation)
 
 
 def pairs_by_rule(pairs: Predictions, rule: Rule) -> tuple[Predictions, float]:

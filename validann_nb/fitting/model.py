@@ -1,6 +1,5 @@
 """A fitted model as plain data, whatever method made it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol, Self
@@ -23,6 +22,7 @@ from ..families import Family, family_of
 from ..families.scores import interval_table, score_table
 from ..stats.intervals import USUAL_LEVEL, Widths, check_level, highest_level
 from ..stats.predictions import Predictions
+from ..stats.thresholds import BALANCED
 from ..version import versions
 from .digest import Digest
 from .ensemble import Ensemble
@@ -251,7 +251,7 @@ class FittedModel:
     def range_threshold(self) -> float:
         """One half would leave a rare species with no range at all."""
         own = self.predictor.threshold
-        return own if self.settings.get("thr") else self.thresholds.get("max_sens_spec", own)
+        return own if self.settings.get("thr") else self.thresholds.get(BALANCED, own)
 
     def outputs_of_fits(self, values: Array) -> Array:
         """(the model and then each of its members, restarts or folds, outputs, rows)."""
@@ -368,18 +368,6 @@ class FittedModel:
         if self.validation is None:
             return None
         return self.cross_validated["held_out"].take(self.validation.first_tests)
-
-    def with_thresholds(self, own: float, of_folds: Sequence[float]) -> Self:
-        """The same model of two classes, naming the positive one from other probabilities."""
-        validation = self.validation
-        if validation is not None:
-            cut = [
-                p.with_threshold(t) for p, t in zip(validation.predictors, of_folds, strict=True)
-            ]
-            validation = replace(
-                validation, predictors=tuple(cut), thresholds={"linear": np.array(of_folds)}
-            )
-        return replace(self, predictor=self.predictor.with_threshold(own), validation=validation)
 
     def with_positive(self, code: int) -> Self:
         """The same model, seen with another of its two classes as the positive one."""

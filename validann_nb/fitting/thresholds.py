@@ -19,7 +19,8 @@ from .scaled_rows import ScaledRows
 
 
 def by_name(thresholds: Array) -> dict[str, float]:
-    return dict(zip(THRESHOLDS, thresholds.tolist(), strict=True))
+    """Each is some row's own score, and is set just below it so that rounding cannot lose it."""
+    return dict(zip(THRESHOLDS, (thresholds * (1 - 1e-12)).tolist(), strict=True))
 
 
 def thresholds_within(
@@ -31,7 +32,7 @@ def thresholds_within(
         unseen = predictor.outputs(data.encoding, data.rows.values[:, rows])[0]
     present = sample.y == data.response.positive
     if present.all() or not present.any():
-        return by_name(np.full(len(THRESHOLDS), 0.5))
+        return dict.fromkeys(THRESHOLDS, 0.5)
     weights = (
         sample.weights * scoring_weights(data.response, data.rows)[rows] / data.rows.weights[rows]
     )

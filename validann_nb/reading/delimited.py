@@ -24,14 +24,11 @@ _SPACE = re.compile(r"[^\S \n\x1d\x1e]")
 _WIDE_GAP = re.compile(r"[^\S\n\x1d\x1e]{2,}|\t")
 _MARGINS = re.compile(r"^[ \t]+|[ \t]+$", re.MULTILINE)
 _ROWS_AT_ONCE, _CELLS_AT_ONCE = 4096, 500_000
-# From 3.1 pandas always reads floats exactly, and warns about this option.
-_PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
-_EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
 
 def _split(content: bytes, **options: Any) -> pd.DataFrame:
     options |= {"skipinitialspace": True, "keep_default_na": False, "skip_blank_lines": False}
-    return pd.read_csv(io.BytesIO(content), low_memory=False, **options, **_EXACT_FLOATS)
+    return pd.read_csv(io.BytesIO(content), low_memory=False, **options)
 
 
 def _gathered(chunks: Iterable[pd.DataFrame], rows: int) -> dict[int, pd.Series]:

@@ -15,10 +15,11 @@ from .classes import agreement, two_class_counts
 from .moments import mean, rank_correlation, ratio
 from .ranking import auc, cuts
 
+BALANCED = "max_sens_spec"
 THRESHOLDS = {
     "lpt": "the highest that misses no presence",
     "equal_sens_spec": "finds equal shares of presences and absences",
-    "max_sens_spec": "the highest sum of sensitivity and specificity",
+    BALANCED: "the highest sum of sensitivity and specificity",
     "max_jaccard": "the highest Jaccard index",
     "max_sorensen": "the highest Sorensen index",
     "max_fpb": "the highest F-measure on presence-background data",
@@ -78,7 +79,7 @@ def threshold_names(thr: Any) -> list[str]:
 
 
 def default_threshold(names: list[str]) -> str:
-    return "max_sens_spec" if "max_sens_spec" in names else names[0]
+    return BALANCED if BALANCED in names else names[0]
 
 
 def choose_thresholds(scores: Array, present: Array, weights: Array, sens: float) -> Array:

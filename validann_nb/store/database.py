@@ -43,7 +43,7 @@ class Database:
     def _connection(self) -> Iterator[sqlite3.Connection]:
         """One for each operation, so a Fits holds no lock between them and suits any thread."""
         try:
-            database = sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT, isolation_level=None)
+            database = sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT, autocommit=True)
             with closing(database):
                 yield database
         except sqlite3.Error as error:

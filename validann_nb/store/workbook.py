@@ -160,11 +160,12 @@ class _Sheets:
         }
 
 
-def write_workbook(model: FittedModel, rows: list[list[Any]], file: BinaryIO) -> None:
-    """`rows` are the predictors' values as the user would type them."""
+def write_workbook(model: FittedModel, values: Array, file: BinaryIO) -> None:
+    """For these (predictors, rows) values."""
     needs("openpyxl", "A workbook", "export")
     sheets = _Sheets(model)
-    _check_size(sheets, len(rows))
+    _check_size(sheets, values.shape[1])
+    rows = _as_typed(model, values)
     book = Workbook(write_only=True)
     pages = {name: book.create_sheet(name) for name in _SHEETS}
     names = [*model.predictors, *sheets.results(1)]
@@ -222,7 +223,7 @@ def _arrange(page: Any, model: FittedModel, names: list[str], rows: int) -> None
             page.data_validations.append(menu)
 
 
-def as_typed(model: FittedModel, values: Array) -> list[list[Any]]:
+def _as_typed(model: FittedModel, values: Array) -> list[list[Any]]:
     """From (predictors, rows). A gap, or an id that is new, is an empty cell."""
 
     def cell(predictor: Predictor, value: float) -> Any:

@@ -5,12 +5,11 @@ import pandas as pd
 
 from ..stats.classes import commonest_share, confusion_counts, rates
 from ..stats.predictions import Predictions
-from ..stats.thresholds import THRESHOLDS, choose_thresholds
+from ..stats.thresholds import BALANCED, THRESHOLDS, choose_thresholds
 from ..words import count, number, percent
 from .diagnostics import Diagnostics
 
 _RARE = 0.25
-_BALANCED = "max_sens_spec"
 
 
 def skill_in_words(diagnostics: Diagnostics) -> str:
@@ -116,7 +115,7 @@ def _decisions(diagnostics: Diagnostics, pairs: Predictions, rows: str) -> str:
     )
     suited = _suited_threshold(diagnostics, pairs, rare)
     if suited and suited[1] + suited[2] > found + cleared + 0.05:
-        how = f"thr='{_BALANCED}'" if model and model.thresholds else "picked on these rows"
+        how = f"thr='{BALANCED}'" if model and model.thresholds else "picked on these rows"
         text += (
             f" At {number(suited[0], 2)} ({how}) it finds {percent(suited[1])}, with false alarms "
             f"on {percent(1 - suited[2])}."
@@ -133,15 +132,15 @@ def _suited_threshold(
         return None
     scores, present = pairs.prob[positive], pairs.obs == positive
     if model and model.thresholds and diagnostics.given is None:
-        if (table := model.threshold_scores) is None or _BALANCED not in table.index:
+        if (table := model.threshold_scores) is None or BALANCED not in table.index:
             return None
-        cut, *recalls = table.loc[_BALANCED, ["thr_value", "TPR_mean", "TNR_mean"]]
+        cut, *recalls = table.loc[BALANCED, ["thr_value", "TPR_mean", "TNR_mean"]]
     else:
         own = model.thresholds if model else {}
         cut = (
-            own.get(_BALANCED)
+            own.get(BALANCED)
             or choose_thresholds(scores, present, pairs.weights, 1)[
-                list(THRESHOLDS).index(_BALANCED)
+                list(THRESHOLDS).index(BALANCED)
             ]
         )
         right = (scores >= cut) == present

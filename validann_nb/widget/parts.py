@@ -28,10 +28,7 @@ def framed(children: list[widgets.Widget]) -> widgets.VBox:
 
 
 def folded(**panes: widgets.Widget) -> widgets.Accordion:
-    accordion = widgets.Accordion(list(panes.values()), selected_index=None)
-    for number, title in enumerate(panes):
-        accordion.set_title(number, title)
-    return accordion
+    return widgets.Accordion(list(panes.values()), titles=list(panes), selected_index=None)
 
 
 def set_visible(widget: widgets.Widget, visible: bool) -> None:

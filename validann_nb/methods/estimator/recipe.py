@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,6 +10,7 @@ lazy from sklearn.calibration import CalibratedClassifierCV
 lazy from sklearn.utils.validation import has_fit_parameter
 
 from ...arrays import Array
+from ...checks import needs
 from ...data.encoding import Encoding
 from ...data.labels import position_of
 from ...data.response import Response
@@ -32,8 +32,7 @@ class EstimatorDetails:
 
 
 def require_sklearn() -> None:
-    if find_spec("sklearn") is None:
-        raise ValueError("That needs scikit-learn. Install it with: pip install scikit-learn")
+    needs("sklearn", "A scikit-learn model", "sklearn")
 
 
 def estimator(

@@ -13,6 +13,7 @@ from ...stats.calibration import calibration, odds_factor
 from ...stats.classes import commonest_share, confusion_counts
 from ...stats.moments import mean
 from ...stats.predictions import Predictions
+from ...stats.thresholds import BALANCED
 from ...words import count, number, percent, quoted
 from ..diagnostics import Diagnostics
 from .errors import ROWS_FOR_A_TEST
@@ -38,7 +39,7 @@ def class_never_predicted(diagnostics: Diagnostics) -> Iterator[Finding]:
             "Fit or predict with thr='max_sens_spec', a threshold that suits a rare class, or "
             "give assess the costs of the mistakes."
         )
-        fix = {"thr": ["max_sens_spec"]}
+        fix = {"thr": [BALANCED]}
     elif by_threshold:
         advice = "Choose another threshold; the slider shows what each one finds."
     else:

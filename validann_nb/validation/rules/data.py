@@ -213,12 +213,16 @@ def new_rows_are_old(diagnostics: Diagnostics) -> Iterator[Finding]:
         )
 
 
+def _severity_of_novelty(share: float) -> str:
+    return "problem" if share > 0.5 else "warning" if share > 0.05 else "info"
+
+
 def _unseen_combinations(model: FittedModel, values: Array) -> Iterator[Finding]:
     some = values[:, :: 1 + values.shape[1] // 20_000]
     if (share := float(np.mean(model.novelty_of(some) > FAR_OUTSIDE))) > 0:
         yield Finding(
             "extrapolation",
-            "problem" if share > 0.5 else "warning" if share > 0.05 else "info",
+            _severity_of_novelty(share),
             PREDICTIVE,
             "New rows are unlike those that it learned from",
             f"In {percent(share)} of them, the values are familiar but their combination is not.",
@@ -255,7 +259,7 @@ def extrapolation(diagnostics: Diagnostics) -> Iterator[Finding]:
     share = anywhere.mean()
     yield Finding(
         "extrapolation",
-        "problem" if share > 0.5 else "warning" if share > 0.05 else "info",
+        _severity_of_novelty(share),
         PREDICTIVE,
         "New rows lie outside the data that it learned from",
         f"{anywhere.sum():,} of {count(len(anywhere), 'row')} are well beyond the training range "

@@ -214,14 +214,16 @@ def _of_probabilities(assessment: ClassJudgement, include_rows: bool) -> list[Bl
     # Step by step, the slider would show each row's probability and class.
     if pairs.response.is_binary and rankings(pairs) and include_rows:
         start = 0.5 if assessment.threshold is None else assessment.threshold
-        own = " In the confusion matrix above, each fold used a threshold of its own."
+        folds = model.validation.predictors if model and model.validation else ()
+        by_fold = pairs.source == "held-out" and len({fold.threshold for fold in folds}) > 1
+        own = " Elsewhere on this page, each fold uses a threshold of its own, so figures differ."
         blocks.append(
             Control(
                 "threshold",
                 "Try another threshold",
                 f"A row is predicted as {pairs.response.class_name(pairs.response.positive)} from "
                 "this probability up. A threshold that you pick by these rows will do a little "
-                "worse on others." + (own if by_rule and pairs.source == "held-out" else ""),
+                "worse on others." + (own if by_fold else ""),
                 partial(_threshold_state, pairs, start, assessment.mistakes),
                 wide=False,
             )

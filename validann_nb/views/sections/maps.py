@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ...arrays import Array
-from ...data.table import as_numbers, as_table, column_of, names_of
+from ...data.blocks import read_coordinates
+from ...data.table import names_of
+from ...data.typed_table import TypedTable
 from ...fitting.model import FittedModel
 from ...validation.diagnostics import Diagnostics
 from ...words import count
@@ -54,8 +54,7 @@ def map_of_sites(model: FittedModel, sites: Any, coords: Any) -> Figure:
     names = names_of(model.settings.get("coords") or [] if coords is None else coords)
     if len(names) != 2:
         raise ValueError("A map needs the two columns of coordinates, as in coords=('x', 'y').")
-    table = as_table(sites, "sites")
-    places = np.array([as_numbers(column_of(table, name, "coords"), name) for name in names])
+    places = read_coordinates(TypedTable(sites, "sites"), names)
     model, values, _ = model.reading(sites, "sites")
     chances = model.response.chances(model.outputs(values))
     return _map(places, chances[model.response.positive], names, None, "site")

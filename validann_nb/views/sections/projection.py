@@ -22,6 +22,7 @@ from ...rasters.cells import (
     class_values,
 )
 from ...rasters.projection import Projected
+from ...stats.thresholds import BALANCED
 from ...validation.judgement import Judgement
 from ...validation.verdict import verdicts
 from ...words import count, listed, number, percent, two_digits
@@ -256,9 +257,7 @@ class _Maps:
     def _range(self, response: str) -> tuple[Any, ...]:
         model, cut = self.projected.models[response], self.projected.thresholds[response]
         rules = [
-            name
-            for name in ("max_sens_spec", *model.thresholds)
-            if model.thresholds.get(name) == cut
+            name for name in (BALANCED, *model.thresholds) if model.thresholds.get(name) == cut
         ]
         text = f"Where suitability is {number(cut)} or more{f' ({rules[0]})' if rules else ''}."
         colours = {"unsuitable": _ABSENT, "suitable": _PRESENT}

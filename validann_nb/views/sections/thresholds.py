@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...data.response import Response
 from ...fitting.model import FittedModel
-from ...stats.thresholds import AGAINST_BACKGROUND, STATISTICS, THRESHOLDS, statistics_for
+from ...stats.thresholds import AGAINST_BACKGROUND, BALANCED, STATISTICS, THRESHOLDS, statistics_for
 from ...words import number
 from ..blocks import Block, Table
 
@@ -42,7 +42,7 @@ def threshold_tables(model: FittedModel) -> list[Block]:
         return []
     performance, used = model.threshold_scores, model.predictor.threshold
     names = list(model.thresholds if performance is None else performance.index)
-    default = next((n for n in ("max_sens_spec", *names) if model.thresholds[n] == used), None)
+    default = next((n for n in (BALANCED, *names) if model.thresholds[n] == used), None)
     rules = pd.DataFrame({"Value": model.thresholds, "Rule": THRESHOLDS}).loc[names]
     blocks: list[Block] = [
         Table(
