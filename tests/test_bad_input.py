@@ -125,7 +125,7 @@ def test_a_bad_setting_is_named(name, text, message, capsys):
 )
 def test_awkward_predictors_that_are_asked_for_give_a_sound_model(method, change):
     table = change(table_for(method)).astype({"c": float})
-    model = fit(method, table, predictors=["a", "b", "c"], size=8, cv="auto")
+    model = fit(method, table, predictors=["a", "b", "c"], size=8, cv="fixed")
     assert np.isfinite(outputs(model, table)).all()
     assert np.isfinite(model.scores).all(axis=None)
     assert np.isfinite(vn.validann(model).ri).all(axis=None)
