@@ -51,6 +51,7 @@ async function render({ model, el }) {
   attached.observe(el);
   let unmount = () => {};
   let tab = null;
+  let firstTab = null;
 
   function keepCharts() {
     const charts = [...body.querySelectorAll("section:is(:first-of-type, :not([hidden])) :is(.vn-chart, .vn-live svg[role=img])")];
@@ -95,7 +96,10 @@ async function render({ model, el }) {
     standIn.showText(page);
     offerFixes(page);
     unmount = mountPage(body, page.scene);
-    openTab(tab);
+    // Another fit stays on the reader's tab, but another kind of result opens on its answer.
+    const first = body.querySelector("[role=tab]").dataset.tab;
+    openTab(first === firstTab ? tab : first);
+    firstTab = first;
   }
 
   // By the next frame, so that a slow page skips steps instead of falling behind.

@@ -1113,6 +1113,7 @@ async function render({ model, el }) {
   let unmount = () => {
   };
   let tab = null;
+  let firstTab = null;
   function keepCharts() {
     const charts = [...body.querySelectorAll("section:is(:first-of-type, :not([hidden])) :is(.vn-chart, .vn-live svg[role=img])")];
     const shown = charts.filter((chart) => !chart.closest("details:not([open])"));
@@ -1151,7 +1152,9 @@ async function render({ model, el }) {
     standIn.showText(page);
     offerFixes(page);
     unmount = mountPage(body, page.scene);
-    openTab(tab);
+    const first = body.querySelector("[role=tab]").dataset.tab;
+    openTab(first === firstTab ? tab : first);
+    firstTab = first;
   }
   let frame = null;
   function showLearning() {

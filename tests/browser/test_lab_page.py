@@ -276,6 +276,17 @@ def test_a_fit_waits_for_what_was_typed_while_the_kernel_was_busy(page, jupyter)
     expect(lab.locator("[data-tab=network]").last).to_contain_text("This 1-12-1 network")
 
 
+def test_a_decision_opens_on_its_own_tab(page, jupyter):
+    quick = "lab.controls.fields['cv'].control.value = '3'\nlab.fit()\nlab"
+    jupyter.run_all(page, IMPORT + "lab = vn.Lab('curve')\n" + quick)
+    lab = page.locator(".vn-lab")
+    unfold(lab, "Decide:")
+    field(lab, "Goals").fill("y max")
+    press(lab, "Decide")
+    expect(heading(lab)).to_contain_text("Best settings for y")
+    assert lab.get_by_role("tab", selected=True).inner_text() == "Decision"
+
+
 def test_a_findings_button_and_the_box_that_names_rows(page, jupyter):
     table = "t = vn.dataset('curve')\nt.loc[7, 'y'] -= 9\n"
     shown = "vn.show(vn.ann(t, 'y', cv=5, seed=1), 'residual_predicted')"
