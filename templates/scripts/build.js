@@ -34,7 +34,7 @@ function noticeOf(folder) {
 async function library() {
   const { metafile } = await build({
     ...COMMON,
-    entryPoints: ["library.js"],
+    entryPoints: ["library/index.js"],
     outfile: "../static/vega.js",
     minify: true,
     format: "iife",
