@@ -98,14 +98,20 @@ def _configuration(host: str, port: int, token: str, limits: Limits) -> dict[str
             raise Finish("The Lab is full. Close any other tab of it, and try again in a minute.")
 
     idle = 60 * limits.idle_minutes
-    return {
+    config: dict[str, Any] = {
         "Voila": {"ip": host, "port": port, "port_retries": 0, "open_browser": False}
         | {"token": token or None, "log_level": "ERROR"},
         "VoilaConfiguration": {"file_allowlist": [], "prelaunch_hook": admit}
         | {"allow_template_override": "NO", "show_margins": True},
         "MappingKernelManager": {"cull_idle_timeout": idle, "cull_interval": min(60, idle // 4)}
         | {"cull_connected": True},
+        "VoilaExecutor": {"startup_timeout": 600},  # a whole class may arrive at once
     }
+    if sys.platform == "linux":
+        # Kernels that start together can pick the same port. A socket's path has to be short.
+        config["KernelManager"] = {"transport": "ipc"}
+        config["Voila"] |= {"connection_dir_root": "/tmp"}
+    return config
 
 
 def lab_for_a_visitor() -> Any:

@@ -1,5 +1,10 @@
 """The Lab as a web page."""
 
+import json
+import sys
+from pathlib import Path
+
+import psutil
 import pytest
 from driving import Server, field, heading, offline_page, press, wait_for_charts
 from playwright.sync_api import expect
@@ -32,6 +37,9 @@ def test_visitors_get_the_teachers_table_and_nothing_of_each_other(browser, tmp_
             page.goto(f"{server.address}/?token={server.token}")
             expect(field(page, "Data")).to_contain_text("trial.csv")
         assert third.goto(f"{server.address}/?token={server.token}").status == 503
+        kernels = psutil.Process(server.process.pid).children()
+        transports = [json.loads(Path(k.cmdline()[-1]).read_text())["transport"] for k in kernels]
+        assert transports == ["ipc" if sys.platform == "linux" else "tcp"] * 2
         first.locator(".vn-upload input").first.set_input_files("private.csv")
         field(second, "Data").select_option("trial.csv")
         for page, rows in ((first, 40), (second, 50)):

@@ -1,6 +1,7 @@
 """The Lab's logic, without a browser."""
 
 import asyncio
+import time
 from io import BytesIO
 
 import numpy as np
@@ -281,6 +282,22 @@ def test_a_second_table_is_judged_without_a_new_fit():
     assert f"judged on {len(later)} other rows" in html(lab) and f">{rmse:.3f}<" in html(lab)
     lab.second_area.dataset.value = "iris"
     assert "second table was not used" in lab.messages.value and lab.history == [model]
+
+
+def test_slow_updates_of_the_progress_do_not_crowd_out_the_fit(monkeypatch):
+    lab, updates = vn.Lab(curve(), "y"), []
+    lab.controls.method.value = "svem"
+    type_in(lab, n_models="20000", cv="3")
+
+    def slowly(_):
+        time.sleep(0.15)
+        updates.append(time.perf_counter())
+        if len(updates) == 2:
+            lab.stop_button.click()
+
+    monkeypatch.setattr(lab.panel, "show_learning", slowly)
+    lab.fit()
+    assert updates[1] - updates[0] > 1.5
 
 
 def test_a_served_lab_keeps_to_its_limits():

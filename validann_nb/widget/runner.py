@@ -60,7 +60,7 @@ class Runner:
         self._lock = RLock()  # the Lab's handlers and the notebook's cells may be on two threads
         self._begin: Callable[[], Steps[Run]] | None = None
         self._job: Job[Run] | None = None
-        self._stopping, self._began, self._shown = False, 0.0, 0.0
+        self._stopping, self._began, self._update_due = False, 0.0, 0.0
         self.messages = Messages()
         self.fit_button = widgets.Button(description="Fit", button_style="primary")
         self.stop_button = self.messages.button("Stop", "Keep what has finished", self.stop)
@@ -136,11 +136,13 @@ class Runner:
         return False
 
     def _show_progress(self, job: Job[Run]) -> None:
-        if not self._stopping and perf_counter() - self._shown > _SECONDS_BETWEEN_UPDATES:
+        if not self._stopping and (began := perf_counter()) > self._update_due:
             self.progress.value = job.progress.fraction
             self._panel.show_learning(job.progress.glimpse)
             self.messages.say(f"{job.progress.stage}…")
-            self._shown = perf_counter()
+            # On a crowded server an update is slow too, and must not crowd out the fit itself.
+            ended = perf_counter()
+            self._update_due = ended + max(_SECONDS_BETWEEN_UPDATES, 10 * (ended - began))
 
     def _set_busy(self, busy: bool) -> None:
         self._job, self._panel.state.learning = None, {}
