@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-import ipywidgets as widgets
-
 from ..api.comparison import Comparison, named_models
 from ..api.fits import existing_fits
 from ..views import listings
 from ..views.display import table_html
 from ..words import count, listed
+from . import lean
 from .controller import Controller, Run
 from .parts import Field, Messages, box
 from .pickers import Ticks
@@ -29,7 +28,7 @@ class HistoryArea:
         on_compare: Callable[[list[Run]], None],
     ) -> None:
         self._controller, self._on_return = controller, on_return
-        self.messages, self.table, self.runs = Messages(), widgets.HTML(), Ticks()
+        self.messages, self.table, self.runs = Messages(), lean.HTML(), Ticks()
         button = self.messages.button
         self.return_button = button("Return to run", "Show it, with its settings", self._return)
         self.compare_button = button(
@@ -37,7 +36,7 @@ class HistoryArea:
         )
         picker = Field("Runs", self.runs, "Tick one to return to, or several to compare.")
         actions = box(self.return_button, self.compare_button, style="vn-actions")
-        self.widget = widgets.VBox([self.table, picker, actions, self.messages])
+        self.widget = lean.VBox([self.table, picker, actions, self.messages])
 
     @property
     def _ticked(self) -> list[Run]:
@@ -59,8 +58,8 @@ class StoreArea:
     def __init__(self, controller: Controller, on_run: Callable[[], None]) -> None:
         self._controller, self._on_run = controller, on_run
         self.messages = Messages()
-        self.database, self.name = widgets.Text("fits.db"), widgets.Text(placeholder="optional")
-        self.stored, self.table = widgets.Dropdown(), widgets.HTML()
+        self.database, self.name = lean.Text("fits.db"), lean.Text(placeholder="optional")
+        self.stored, self.table = lean.Dropdown(), lean.HTML()
         self.database.observe(self._forget_list, "value")
         button = self.messages.button
         self.save_button = button("Save fit", "Add the model on show", self._save)
@@ -73,7 +72,7 @@ class StoreArea:
             style="vn-fields",
         )
         actions = box(self.save_button, self.list_button, self.open_button, style="vn-actions")
-        self.widget = widgets.VBox([fields, actions, self.messages, self.table])
+        self.widget = lean.VBox([fields, actions, self.messages, self.table])
 
     def _forget_list(self, _: object) -> None:
         """Its ids would open other fits in another database."""

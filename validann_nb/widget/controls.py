@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
-import ipywidgets as widgets
-
 from ..fitting.problem import new_seed
 from ..methods import offered_methods
 from ..settings import SETTINGS
 from ..words import count
+from . import lean
 from .controller import Choices
-from .parts import Field, box, field_for, same_options, set_visible
+from .parts import Field, box, field_for, same_options
 from .pickers import Ticks
 from .sources import Source
 
@@ -26,10 +25,10 @@ class Controls:
         self._last_source: Source | None = None
         self._on_change, self._quiet = on_change, False
         self._usual: list[str] = []
-        self.response = widgets.Dropdown()
+        self.response = lean.Dropdown()
         self.more_responses, self.predictors = Ticks(), Ticks()
         self.changed_at = 0.0
-        self.method = widgets.Dropdown(
+        self.method = lean.Dropdown(
             options=[(m.label, name) for name, m in offered_methods().items()]
         )
         self._method_field = Field("Method", self.method, "")
@@ -88,10 +87,10 @@ class Controls:
                 self.fields[setting.name],
                 offered_methods()[method].defaults.get(setting.name),
             )
-            set_visible(field, setting.applies_to(method))
-            if isinstance(field.control, widgets.Text):
+            lean.set_visible(field, setting.applies_to(method))
+            if isinstance(field.control, lean.Text):
                 field.control.placeholder = "auto" if default is None else str(default)
-            elif isinstance(field.control, widgets.Dropdown):
+            elif isinstance(field.control, lean.Dropdown):
                 words = {None: "auto", True: "yes", False: "no"}.get(default, default)
                 words = "none" if setting.name == "weights" else words
                 _relabel(field.control, [(f"default ({words})", ""), *field.control.options[1:]])
@@ -168,7 +167,7 @@ class Controls:
                 self.fields[setting.name].control.value = choices.typed.get(setting.name, blank)
 
 
-def _relabel(menu: widgets.Dropdown, options: list[tuple[str, str]]) -> None:
+def _relabel(menu: lean.Dropdown, options: list[tuple[str, str]]) -> None:
     value = menu.value
     menu.options = options
     menu.value = value

@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import ipywidgets as widgets
-
 from ..data.datasets import DATASETS
 from ..reading.workbook import SeveralSheetsError
 from ..settings import READING
 from ..views import listings
 from ..views.display import table_html
-from .parts import Field, Messages, box, field_for, folded, same_options, set_visible
+from . import lean
+from .parts import Field, Messages, box, field_for, folded, same_options
 from .sources import Source
 from .upload import Upload
 from .wording import in_controls
@@ -36,11 +35,11 @@ class DataArea:
         self._file: tuple[str, bytes] | None = None
         self._quiet = False
         self.messages = Messages()
-        self.dataset = widgets.Dropdown()
+        self.dataset = lean.Dropdown()
         self.upload = Upload(self._receive, upload_mb * 1_000_000)
         self.reading = {setting.name: field_for(setting) for setting in READING}
         self.read_button = self.messages.button("Read again", "With these options", self._read)
-        self.preview = widgets.HTML().add_class("vn-preview")
+        self.preview = lean.HTML().add_class("vn-preview")
         options = box(*self.reading.values(), self.read_button, style="vn-fields")
         self._preview, self._options = (
             folded(Preview=self.preview),
@@ -51,7 +50,7 @@ class DataArea:
             Field("Or your own", self.upload, _UPLOAD_HELP),
         )
         self.pickers = box(menu, upload, style="vn-fields").add_class("vn-wide")
-        self.widget = widgets.VBox([self.pickers, self.messages, self._options, self._preview])
+        self.widget = lean.VBox([self.pickers, self.messages, self._options, self._preview])
         self.show(None)
         self.dataset.observe(self.messages.guarded(self._load), "value")
         self.reading["sheet"].control.observe(self._sheet_chosen, "value")
@@ -66,8 +65,10 @@ class DataArea:
         names = list(dict.fromkeys([*self._tables, *DATASETS]))
         self.dataset.options = [("choose…", ""), *same_options(names)]
         self.dataset.value, self._quiet = source.name if source else "", False
-        set_visible(self._preview, source is not None)
-        set_visible(self._options, self._file is not None and (source is None or bool(source.file)))
+        lean.set_visible(self._preview, source is not None)
+        lean.set_visible(
+            self._options, self._file is not None and (source is None or bool(source.file))
+        )
         self.messages.say("")
 
     def fold(self) -> None:
@@ -97,7 +98,7 @@ class DataArea:
 
     def _offer_sheets(self, sheets: list[str]) -> None:
         self.reading["sheet"].control.options = [("choose…", ""), *same_options(sheets)]
-        set_visible(self.reading["sheet"], bool(sheets))
+        lean.set_visible(self.reading["sheet"], bool(sheets))
 
     def _sheet_chosen(self, change: Any) -> None:
         if change["new"]:

@@ -21,12 +21,13 @@ from ..views.display import as_text
 from ..views.pages import Disclosure, Subject, full_page
 from ..views.standalone import report_html
 from ..words import in_a_file_name
+from . import lean
 from .archive import HistoryArea, StoreArea
 from .controller import Choices, Controller, Run
 from .controls import Controls
 from .data_area import DataArea
 from .limits import Limits
-from .parts import Field, box, folded, framed, set_visible, typed_fields
+from .parts import Field, box, folded, framed, typed_fields
 from .preparation import PreparationArea
 from .runner import Runner
 from .sources import Source
@@ -95,7 +96,7 @@ class Lab:
             "A second table": self.second_area.widget,
             "Lags, later rows and layers": self.preparation.widget,
         }
-        self._settings = folded(Settings=widgets.VBox([self.controls.basic, folded(**more)]))
+        self._settings = folded(Settings=lean.VBox([self.controls.basic, folded(**more)]))
         button = self.messages.button
         self.download_button = button("Download report", "One HTML file", self._download)
         self.code_button = button("Show code", "Python that repeats this fit", self._show_code)
@@ -104,7 +105,7 @@ class Lab:
         return [self.data_area.widget, self._settings, self._actions, self.messages]
 
     def _after_the_fit(self) -> widgets.Widget:
-        self.author, self.notes = widgets.Text(), widgets.Textarea(rows=4)
+        self.author, self.notes = lean.Text(), widgets.Textarea(rows=4)
         self.history_area = HistoryArea(self._controller, self._return_to, self._compare)
         author = Field("Your name", self.author, "It stands under the report's title.")
         notes = Field("Notes", self.notes, "What you did, and what you conclude.")
@@ -117,7 +118,7 @@ class Lab:
         )
         decide = box(self.decide_button, self.workbook_button, style="vn-actions")
         panes = {
-            "Decide: goals, costs, comparisons and a workbook": widgets.VBox(
+            "Decide: goals, costs, comparisons and a workbook": lean.VBox(
                 [box(*self.deciding.values(), style="vn-fields"), decide]
             ),
             "Name and notes for the report": box(
@@ -251,11 +252,11 @@ class Lab:
         self._settings.set_title(0, f"Settings: {self.controls.in_brief}")
         self.panel.state.stale = has_run and self._shown_with != self.controls.read()
         for part in (self.controls.response_field, self._settings):
-            set_visible(part, has_data)
+            lean.set_visible(part, has_data)
         for part in (self.download_button, self.code_button):
-            set_visible(part, has_run)
-        set_visible(self._actions, has_data or has_run)
-        set_visible(self._kept, has_run or (has_data and not self._shared))
+            lean.set_visible(part, has_run)
+        lean.set_visible(self._actions, has_data or has_run)
+        lean.set_visible(self._kept, has_run or (has_data and not self._shared))
 
     def _download(self) -> None:
         run = self._controller.shown()

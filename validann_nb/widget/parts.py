@@ -7,12 +7,13 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..settings import ON_THE_DISK, Setting
+from . import lean
 from .pickers import Coordinates, Ticks
 from .wording import in_controls
 
 
-def box(*children: widgets.Widget, style: str) -> widgets.Box:
-    container = widgets.Box(children)
+def box(*children: widgets.Widget, style: str) -> lean.Box:
+    container = lean.Box(children)
     container.add_class(style)
     return container
 
@@ -31,15 +32,11 @@ def folded(**panes: widgets.Widget) -> widgets.Accordion:
     return widgets.Accordion(list(panes.values()), titles=list(panes), selected_index=None)
 
 
-def set_visible(widget: widgets.Widget, visible: bool) -> None:
-    widget.layout.display = None if visible else "none"
-
-
-class Field(widgets.VBox):
+class Field(lean.VBox):
     """A control under its name, and over a line that explains it."""
 
     def __init__(self, label: str, control: widgets.Widget, explanation: str) -> None:
-        self.control, self._help = control, widgets.HTML()
+        self.control, self._help = control, lean.HTML()
         # As a description, the name is tied to its input for screen readers.
         control.description = label
         super().__init__([control, self._help])
@@ -58,19 +55,19 @@ def field_for(setting: Setting) -> Field:
     if setting.several:
         control = Coordinates() if setting.name == "coords" else Ticks(setting.choices)
     elif setting.choices or setting.of_columns or setting.name == "sheet":
-        control = widgets.Dropdown(options=[("default", ""), *same_options(setting.choices)])
+        control = lean.Dropdown(options=[("default", ""), *same_options(setting.choices)])
     else:
-        control = widgets.Text(placeholder="auto")
+        control = lean.Text(placeholder="auto")
     return Field(setting.label, control, setting.help)
 
 
 def typed_fields(settings: Sequence[Setting], shared: bool) -> dict[str, Field]:
     """For settings that have no default. On a `shared` server, none that names a file."""
     offered = [setting for setting in settings if not (shared and setting.name in ON_THE_DISK)]
-    return {s.name: Field(s.label, widgets.Text(), s.help).add_class("vn-row") for s in offered}
+    return {s.name: Field(s.label, lean.Text(), s.help).add_class("vn-row") for s in offered}
 
 
-class Messages(widgets.HTML):
+class Messages(lean.HTML):
     """A line of status. Whatever goes wrong in a handler that it guards is said here."""
 
     def say(self, text: str, problem: bool = False) -> None:

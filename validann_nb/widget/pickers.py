@@ -2,10 +2,10 @@
 
 from typing import Any
 
-import ipywidgets as widgets
 import traitlets
 
 from ..views.html import asset
+from . import lean
 from .state import State, ViewOfState
 
 
@@ -29,13 +29,13 @@ class Ticks(ViewOfState):
         self.options = tuple(options)
 
 
-class Coordinates(widgets.VBox):
+class Coordinates(lean.VBox):
     """Two menus, since it matters which column is x."""
 
     description, options, value = traitlets.Unicode(), traitlets.Tuple(), traitlets.Tuple()
 
     def __init__(self) -> None:
-        menus = [widgets.Dropdown(description=f"Coordinate {axis}") for axis in "xy"]
+        menus = [lean.Dropdown(description=f"Coordinate {axis}") for axis in "xy"]
         self._filling = False
         super().__init__(menus)
         self.add_class("vn-field")

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-import ipywidgets as widgets
-
 from ..data.blocks import likely_coordinates
 from ..data.table import names_of
 from ..settings import PREPARING
 from ..words import count
+from . import lean
 from .controls import Controls
 from .data_area import DataArea
 from .parts import Messages, box, typed_fields
@@ -24,7 +23,7 @@ class PreparationArea:
         self.messages, self.fields = Messages(), typed_fields(PREPARING, shared)
         self.button = self.messages.button("Prepare", "From the table as it was", self._prepare)
         fields = box(*self.fields.values(), style="vn-fields")
-        self.widget = widgets.VBox([fields, box(self.button, style="vn-actions"), self.messages])
+        self.widget = lean.VBox([fields, box(self.button, style="vn-actions"), self.messages])
 
     def _prepare(self) -> None:
         before = self._controls.read()

@@ -72,6 +72,7 @@ class Runner:
         if self.busy:
             return
         self._begin, self._stopping, self._began = begin, False, perf_counter()
+        self._update_due = 0.0
         self._set_busy(True)
         self.messages.say("Starting…")
         try:
