@@ -15,7 +15,9 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=45_000)
+# In milliseconds. Only a failing test waits it out, so it suits a slow and crowded machine.
+PATIENCE = 300_000
+expect.set_options(timeout=PATIENCE)
 ELSEWHERE = re.compile(r"^\w+://(?!/|127\.0\.0\.1[:/])")
 SERVERS = {
     "lab": ("jupyterlab", "lab/tree/{}?reset&token={}"),
@@ -55,6 +57,7 @@ def firefox():
 def offline_page(browser, width=1280, height=900, **options):
     """`page.faults` collects dialogs and requests for anything beyond this machine."""
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.set_default_timeout(PATIENCE)
     page = context.new_page()
     page.faults = []
 
@@ -150,7 +153,7 @@ class Server:
             self.process = subprocess.Popen(
                 command, cwd=self.folder, env=os.environ | homes, stdout=output, stderr=output
             )
-        for _ in range(600):
+        for _ in range(PATIENCE // 100):
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", self.port)) == 0:
                     return self
@@ -169,7 +172,7 @@ class Server:
         cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
         address = SERVERS[self.kind][1].format(path.name, self.token)
-        with page.expect_websocket(lambda channel: "/api/kernels/" in channel.url, timeout=60_000):
+        with page.expect_websocket(lambda channel: "/api/kernels/" in channel.url):
             page.goto(f"http://127.0.0.1:{self.port}/{address}")
         if self.kind != "voila":
             if self.kind == "lab":

@@ -13,6 +13,11 @@ from samples import classes, curve
 import validann_nb as vn
 
 IMPORT = "import validann_nb as vn\n"
+# anywidget gives a widget two seconds, which a slow page misses. So does this one, on any machine.
+NO_TIME_TO_START = """{
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -220,12 +225,15 @@ def test_twenty_outputs_and_two_labs_draw_and_update_on_a_slow_reloaded_page(pag
     ]
     cells += [f"lab = vn.Lab('{name}')\nlab.fit()\nlab" for name in ("curve", "xor")]
     path = jupyter.run_all(page, *cells)
-    expect(page.locator(".vn-heading")).to_have_count(22, timeout=120_000)
+    expect(page.locator(".vn-heading")).to_have_count(22)
     expect(page.locator(".jp-RenderedImage img")).to_have_count(22)
     save(page, path)
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    complaints = []
+    page.on("pageerror", lambda error: complaints.append(error.message))
+    page.add_init_script(NO_TIME_TO_START)
     page.reload()
-    expect(page.locator(".vn-chart[data-drawn] svg")).to_have_count(24, timeout=240_000)
+    expect(page.locator(".vn-chart[data-drawn] svg")).to_have_count(24)
+    assert "[anywidget] Failed to initialize model." in complaints
     assert len(wait_for_charts(page)) == 24
     ids = page.locator(".vn-chart svg [id]").evaluate_all("all => all.map(one => one.id)")
     assert len(set(ids)) == len(ids) >= 10

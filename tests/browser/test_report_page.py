@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from driving import offline_page, wait_for_charts
+from driving import PATIENCE, offline_page, wait_for_charts
 from landscape import folder, survey
 from playwright.sync_api import expect
 from samples import AWKWARD_NAMES, amounts, classes, curve, fit, outputs
@@ -263,7 +263,7 @@ def saved(page, block, kind):
     page.evaluate("() => { URL.createObjectURL = (blob) => { window.kept = blob; return '#'; } }")
     page.evaluate("() => { window.kept = null; HTMLAnchorElement.prototype.click = () => {} }")
     page.locator(f"#vn-{block} .vn-save").get_by_text(kind).click()
-    for _ in range(100):
+    for _ in range(PATIENCE // 50):
         if found := page.evaluate("async () => window.kept && [...await window.kept.bytes()]"):
             return bytes(found)
         page.wait_for_timeout(50)

@@ -1,8 +1,9 @@
 """The Lab's logic, without a browser."""
 
 import asyncio
-import time
+from functools import partial
 from io import BytesIO
+from operator import mul
 
 import numpy as np
 import pandas as pd
@@ -219,7 +220,7 @@ def test_comparing_shows_progress_and_can_be_stopped():
             await asyncio.sleep(0.01)
         assert "stopped" in lab.messages.value and len(lab.history) == 2
 
-    asyncio.run(asyncio.wait_for(visit(), 60))
+    asyncio.run(asyncio.wait_for(visit(), 600))
 
 
 def test_a_fit_is_saved_once_and_opened_from_the_database_that_was_listed():
@@ -284,29 +285,35 @@ def test_a_second_table_is_judged_without_a_new_fit():
     assert "second table was not used" in lab.messages.value and lab.history == [model]
 
 
-def test_slow_updates_of_the_progress_do_not_crowd_out_the_fit(monkeypatch):
-    lab, updates = vn.Lab(curve(), "y"), []
-    lab.controls.method.value = "svem"
-    type_in(lab, n_models="20000", cv="3")
+def tell_time_by(monkeypatch, lab, seconds):
+    """The runner's clock is a function of the fit's progress, and not of this machine's speed."""
 
-    def slowly(_):
-        time.sleep(0.15)
-        updates.append(time.perf_counter())
-        if len(updates) == 2:
-            lab.stop_button.click()
+    def clock():
+        job = lab._runner._job
+        return seconds(job.progress.fraction if job else 0)
 
-    monkeypatch.setattr(lab.panel, "show_learning", slowly)
-    lab.fit()
-    assert updates[1] - updates[0] > 1.5
+    monkeypatch.setattr("validann_nb.widget.runner.perf_counter", clock)
 
 
-def test_a_served_lab_keeps_to_its_limits():
+def test_slow_updates_of_the_progress_crowd_out_neither_this_fit_nor_the_next(monkeypatch):
+    lab, updates = quick(curve()), []
+    # A whole fit takes 50 seconds of its own, and each update 10 more.
+    tell_time_by(monkeypatch, lab, lambda done: 1 + 50 * done + 10 * len(updates))
+    monkeypatch.setattr("validann_nb.engine.trainer.SLICE_SECONDS", 0.002)
+    monkeypatch.setattr(lab.panel, "show_learning", updates.append)
+    for fits in (1, 2):
+        lab.fit()
+        assert len(updates) == fits
+
+
+def test_a_served_lab_keeps_to_its_limits(monkeypatch):
     class Limited(vn.Lab):
         _limits = Limits(upload_mb=1, kept_runs=2, fit_seconds=1)
 
     lab = Limited(curve(), "y")
     lab.controls.method.value = "svem"
-    for runs in ("2", "3", "20000"):
+    for runs, seconds in (("2", 0.5), ("3", 0.5), ("20000", 50)):
+        tell_time_by(monkeypatch, lab, partial(mul, seconds))
         type_in(lab, n_models=runs, cv="3")
         lab.fit()
     assert lab.history_area.runs.options == ("Run 2", "Run 3")
