@@ -53,11 +53,24 @@ def test_targets_fixed_settings_and_bounds(hill):
     assert "outside the data" in vn.optimise(hill, "max", fixed={"a": 9}).message
 
 
-def test_it_stays_where_the_data_is():
-    table = curve(200).eval("b = a + 0.1 * b").eval("y = b - a")
+@pytest.mark.parametrize("rows", [200, 400])
+def test_it_stays_where_the_data_is_and_so_do_the_next_runs(rows):
+    table = curve(rows).eval("b = a + 0.1 * b").eval("y = b - a")
     model = fit("ann", table, predictors=["a", "b"], size=0, decay=0, cv=None)
-    best = vn.optimise(model, "max", seed=1).settings
-    assert model.novelty(best).item() <= 1 + 1e-9 and 0.1 < best["b"] - best["a"] < 1
+    best = vn.optimise(model, "max", seed=1)
+    assert 0.1 < best.settings["b"] - best.settings["a"] < 1
+    runs = best.next_runs(6)
+    assert model.novelty(runs).max() <= 1 + 1e-9 and not runs.duplicated().any()
+
+
+@pytest.mark.parametrize(("goal", "side"), [("max", "above"), ("min", "below")])
+def test_a_prediction_that_no_row_comes_near_is_called_unproven(goal, side):
+    table = curve(60, noise=0.01).eval("y = a + b + c + 0.01 * y")
+    best = vn.optimise(fit("ann", table, size=0, decay=0), goal, seed=1)
+    predicted, record = best.predictions.loc["y", "prediction"], table.y.agg(goal)
+    assert abs(predicted) > abs(record) + 0.1
+    assert f"y is predicted at {predicted:.4g}, {side} every row" in best.message.replace("−", "-")
+    assert f"{abs(record):.4g}" in best.message
 
 
 def test_a_limit_binds_and_the_recipe_keeps_its_sum(models):

@@ -1,5 +1,6 @@
 """The settings that best meet the goals, and the runs to make next."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -58,10 +59,14 @@ class BestSettings:
                     np.append(merits, self._merit(near)),
                 )
         self.point = self._pool[:, [merits.argmax()]]
+        self._pool = self._pool[:, self._is_known(self._pool)]
 
     def _novelty(self, points: Array) -> Array:
         each = [m.novelty_of(self.space.values_for(m, points)) for m in self.models.values()]
         return np.max(each, axis=0)
+
+    def _is_known(self, points: Array) -> Array:
+        return self._novelty(points) <= self._most_novelty
 
     def _predicted(self, points: Array) -> dict[str, Array]:
         models = {name: self.models[name] for name in self.goals}
@@ -120,7 +125,7 @@ class BestSettings:
 
     def _merit(self, points: Array) -> Array:
         merits = self._marked_down(self._predicted(points), points, 1)
-        return np.where(self._novelty(points) <= self._most_novelty, merits, -np.inf)
+        return np.where(self._is_known(points), merits, -np.inf)
 
     @cached_property
     def _by_member(self) -> Array:
@@ -175,6 +180,19 @@ class BestSettings:
                 unmet.append(name)
         return unmet
 
+    def _unproven(self) -> Iterator[str]:
+        """Of each prediction that passes every row by more than the model's usual error."""
+        for name, noise in self._noise.items():
+            model, predicted = self.models[name], self.predictions.loc[name, "prediction"]
+            if model.rows and not model.response.is_classes:
+                nearest = np.clip(predicted, model.rows.y.min(), model.rows.y.max())
+                if abs(predicted - nearest) > noise:
+                    side, end = ("above", "highest") if predicted > nearest else ("below", "lowest")
+                    yield (
+                        f"{name} is predicted at {number(predicted, 4)}, {side} every row, of "
+                        f"which the {end} is {number(nearest, 4)}. Only a run can confirm that."
+                    )
+
     @property
     def message(self) -> str:
         """What stands in the way, in words; empty if nothing does."""
@@ -185,15 +203,15 @@ class BestSettings:
             "What was fixed or bounded lies outside the data, so these predictions are guesses."
         )
         is_beyond = self._novelty(self.point)[0] > 1 + 1e-9
-        return " ".join(text for text, holds in ((unmet, misses), (beyond, is_beyond)) if holds)
+        doubts = [beyond] if is_beyond else self._unproven()
+        return " ".join([unmet, *doubts] if misses else doubts)
 
     @cached_property
     def spread(self) -> pd.DataFrame:
         """Where the members put the optimum: the middle 80% of each number as `low` and `high`,
         and for a category the share that is in `agreement`.
         """
-        is_known = self._novelty(self._pool) <= self._most_novelty
-        theirs = self._pool[:, np.where(is_known, self._by_member, -np.inf).argmax(axis=1)]
+        theirs = self._pool[:, self._by_member.argmax(axis=1)]
         is_category = self.space.is_category
         low, high = np.where(is_category, np.nan, np.quantile(theirs, [0.1, 0.9], axis=1))
         agreement = np.where(is_category, (theirs == self.point).mean(axis=1), np.nan)
