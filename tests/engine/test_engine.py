@@ -67,6 +67,23 @@ def test_tables_of_different_lengths_and_blocks_of_rows_change_nothing(monkeypat
         np.testing.assert_allclose(joint, np.concatenate(parts))
 
 
+def test_rows_without_weight_are_skipped_and_the_loss_is_that_of_all_rows():
+    plan = Plan(Architecture(3, 9), "squared_error", 0)
+    batch, weighting = problem(plan.arch, plan.loss, rows=3000, members=6), np.arange(6) // 2
+    row_weights = batch.row_weights[:3] * (np.arange(3000) % 3 != np.arange(3)[:, None])
+    objective = Objective(plan, [replace(batch, row_weights=row_weights, weighting=weighting)])
+
+    def by_hand(weights):
+        errors = forward(plan.arch, weights, batch.table)[1][:, 0] - batch.target
+        penalty = batch.decay * np.square(weights).sum(axis=1)
+        return (row_weights[weighting] * errors**2).sum(axis=1) + penalty
+
+    value, gradient, _ = objective(batch.starts)
+    assert objective.rows == 2000
+    np.testing.assert_allclose(value, by_hand(batch.starts))
+    np.testing.assert_allclose(gradient, slopes(by_hand, batch.starts, 1).T, rtol=1e-5, atol=1e-5)
+
+
 @pytest.mark.parametrize("inputs", [3, 400], ids=["BFGS", "L-BFGS"])
 def test_descent_finds_the_known_minimum_of_ridge_regression(inputs):
     plan = Plan(Architecture(inputs, 0), "squared_error", 1000, reltol=1e-14)

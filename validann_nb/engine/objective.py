@@ -18,6 +18,8 @@ CACHE_CELLS = 200_000
 LONGEST_BLOCK = 4096
 # A weight's size is rounded off within this of 0, so that it has a slope there.
 _ROUNDED_CORNER = 0.02
+# The hidden values that take as long as the calls for one more table.
+_CELLS_WORTH_A_TABLE = 10_000
 
 
 def cells_per_row(arch: Architecture) -> int:
@@ -33,12 +35,28 @@ def _padded(values: Array, rows: int) -> Array:
     return padded
 
 
+def _without_idle_rows(batch: Batch, arch: Architecture) -> list[Batch]:
+    """Each run of members with only the rows that it learns from, as an inner fold has fewer."""
+    if batch.watch_weights is not None or batch.custom_loss is not None:
+        return [batch]
+    firsts = np.flatnonzero(np.diff(batch.weighting, prepend=-1))
+    used = batch.row_weights[batch.weighting[firsts]] != 0
+    idle = used.shape[1] - used.sum(axis=1).max()
+    if idle * len(batch) * cells_per_row(arch) < _CELLS_WORTH_A_TABLE * len(firsts):
+        return [batch]
+    runs = map(slice, firsts, [*firsts[1:], None])
+    return [
+        batch.take(run).of_rows(np.flatnonzero(rows)) for run, rows in zip(runs, used, strict=True)
+    ]
+
+
 class Objective:
     """Call it with (members, weights) for the values, the gradients and the watched losses."""
 
     def __init__(self, plan: Plan, batches: Sequence[Batch]) -> None:
         self.arch, self.loss = plan.arch, LOSSES[plan.loss]
         self.ordered, self.sparse = plan.ordered, plan.sparse
+        batches = [part for batch in batches for part in _without_idle_rows(batch, plan.arch)]
         self.dtype = batches[0].table.dtype
         self.rows = max(batch.table.shape[1] for batch in batches)
         self.owner = np.repeat(np.arange(len(batches)), [len(batch) for batch in batches])

@@ -19,7 +19,7 @@ from .objective import LONGEST_BLOCK, cells_per_row
 
 SLICE_SECONDS = 0.05
 # Array operations this large outweigh the interpreter and its lock, and stay in the last cache.
-_CHUNK_CELLS = 2_000_000
+_CHUNK_CELLS = 1_000_000
 # On shorter tables, threads lose more in passing that lock around than they gain.
 _FEWEST_ROWS_FOR_THREADS = 50
 
