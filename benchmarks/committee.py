@@ -179,7 +179,7 @@ def measure(name, load):
     )
     line = {
         "table": name,
-        "rows": len(table),
+        "rows": f"{len(table):,}",
         "error / CatBoost's": error / theirs,
         "error / ann's": error / one,
         "speed / CatBoost's": their_seconds / seconds,
@@ -193,8 +193,9 @@ def main(tables):
     warnings.simplefilter("ignore")
     show_machine()
     lines = pd.DataFrame([measure(*entry) for entry in tables.items()]).set_index("table")
-    totals = {"median": lines.median(), "geometric mean": np.exp(np.log(lines).mean())}
-    lines = pd.concat([lines, pd.DataFrame(totals).T.assign(rows=np.nan)]).rename_axis("table")
+    figures = lines.drop(columns="rows")
+    totals = {"median": figures.median(), "geometric mean": np.exp(np.log(figures).mean())}
+    lines = pd.concat([lines, pd.DataFrame(totals).T]).rename_axis("table")
     show(
         lines.reset_index().astype(object).where(lines.reset_index().notna(), "").to_dict("records")
     )
