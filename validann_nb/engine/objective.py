@@ -44,7 +44,7 @@ def _without_idle_rows(batch: Batch, arch: Architecture) -> list[Batch]:
     idle = used.shape[1] - used.sum(axis=1).max()
     if idle * len(batch) * cells_per_row(arch) < _CELLS_WORTH_A_TABLE * len(firsts):
         return [batch]
-    runs = map(slice, firsts, [*firsts[1:], None])
+    runs = map(slice, firsts, [*firsts[1:], None], strict=True)
     return [
         batch.take(run).of_rows(np.flatnonzero(rows)) for run, rows in zip(runs, used, strict=True)
     ]
